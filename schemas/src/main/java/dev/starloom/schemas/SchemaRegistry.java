@@ -1,0 +1,17 @@
+package dev.starloom.schemas;
+
+import java.util.Optional;
+import org.apache.avro.Schema;
+
+/**
+ * The calls that Starloom makes to a schema registry. Implementations are thread-safe and remember
+ * their answers. A registry that is down is waited for: that is never an answer.
+ */
+public interface SchemaRegistry {
+
+  /** Registers a schema under a subject, if it is not there yet, and returns its id. */
+  int register(String subject, Schema schema);
+
+  /** The schema with this id, its references resolved; empty if the registry has no such id. */
+  Optional<Schema> byId(int id);
+}

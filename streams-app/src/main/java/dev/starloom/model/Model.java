@@ -1,0 +1,25 @@
+package dev.starloom.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A valid model: every name in it refers to something. All collections keep the file's order.
+ *
+ * @param name the Streams application id and the prefix of every topic
+ * @param schema the warehouse schema, or null for the connection's own
+ */
+public record Model(
+    String name,
+    @Nullable String schema,
+    Map<String, Database> databases,
+    Map<String, Source> sources,
+    List<Dimension> dimensions,
+    List<Fact> facts) {
+
+  public Source source(String name) {
+    return Objects.requireNonNull(sources.get(name), name);
+  }
+}
