@@ -17,6 +17,13 @@
     </dependency>
     <dependency>
       <groupId>dev.starloom</groupId>
+      <artifactId>starloom-schemas</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.starloom</groupId>
       <artifactId>starloom-connectors</artifactId>
       <version>${project.version}</version>
     </dependency>
