@@ -1,0 +1,81 @@
+package dev.starloom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code starloom} program. */
+@Command(
+    name = "starloom",
+    description = "Keeps a star schema correct while records arrive late, twice or out of order.",
+    synopsisSubcommandLabel = "VERB",
+    commandListHeading = "%nVerbs:%n",
+    footer = {"", "Start with: starloom demo", "Each verb has its own --help, with an example."},
+    versionProvider = Main.Version.class,
+    subcommands = {
+      WaitCommand.class,
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  @Option(
+      names = {"-v", "--verbose"},
+      scope = ScopeType.INHERIT,
+      description = "Log what Kafka and the other parts do, and show stack traces.")
+  void verbose(boolean verbose) {
+    Logging.verbose(verbose);
+  }
+
+  public static void main(String[] arguments) {
+    var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    Logging.sendTo(err);
+    System.exit(execute(out, err, arguments));
+  }
+
+  /** Runs one command in this process, and returns its exit status. */
+  public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    var failures = new FailureHandler();
+    try {
+      return new CommandLine(new Main())
+          .setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setOverwrittenOptionsAllowed(true)
+          .setParameterExceptionHandler(failures)
+          .setExecutionExceptionHandler(failures)
+          .execute(arguments);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"starloom " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.starloom.cli;
+
+import dev.starloom.service.Session;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "wait",
+    description = "Return once the warehouse holds the effect of all that is in the sources now.",
+    footer = "  starloom wait shop.yaml --timeout 10m")
+final class WaitCommand extends Verb {
+  @Mixin private final ModelOptions where = new ModelOptions();
+  @Mixin private final TimeoutOption limit = new TimeoutOption();
+
+  @Override
+  public void run() {
+    try (Session session = Session.open(where.model(), where.options())) {
+      session.awaitCaughtUp(limit.timeout(), new WaitingNotice(err()));
+    }
+  }
+}
