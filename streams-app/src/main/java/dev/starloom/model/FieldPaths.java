@@ -1,0 +1,86 @@
+package dev.starloom.model;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the fields that are named of one source, and spells Starloom's own {@code $} names. */
+final class FieldPaths {
+  private static final List<String> BUILT_IN = List.of(Source.TIMESTAMP, Source.KEY, Source.INDEX);
+
+  private final List<Source.Lookup> lookups;
+  private final boolean inArray;
+
+  private FieldPaths(List<Source.Lookup> lookups, boolean inArray) {
+    this.lookups = lookups;
+    this.inArray = inArray;
+  }
+
+  static FieldPaths of(List<Source.Lookup> lookups) {
+    return new FieldPaths(lookups, false);
+  }
+
+  /** A source that does not exist has been reported already, and reads as one without lookups. */
+  static FieldPaths of(@Nullable Source source) {
+    return of(source == null ? List.of() : source.lookups());
+  }
+
+  /** The fields while an array's element is read. */
+  FieldPaths inArray() {
+    return new FieldPaths(lookups, true);
+  }
+
+  /** A field that may be taken through lookups. */
+  String any(Section owner, Node.Text field) {
+    String path = field.value();
+    if (path.isBlank()) {
+      owner.error(field, "names a field without a name.");
+    }
+    if (!path.startsWith("$")) {
+      return path;
+    }
+    String name = path.toLowerCase(Locale.ROOT);
+    if (isWithin(path, Source.KEY)) {
+      return Source.KEY + path.substring(Source.KEY.length());
+    }
+    if (name.equals(Source.ALL_TIME)) {
+      owner.error(field, "names $all_time, which is only a source's record_time.");
+    } else if (name.equals(Source.INDEX) && !inArray) {
+      owner.error(
+          field,
+          "names $index, which only the each.key, columns and references of a fact with each have.");
+    } else if (!BUILT_IN.contains(name)) {
+      owner.error(
+          field,
+          "names the field "
+              + field
+              + ", but names that start with $ are Starloom's."
+              + Suggestions.offer(name, BUILT_IN));
+    }
+    return name;
+  }
+
+  /** A field that is read before any lookup, from the record itself. */
+  String own(Section owner, Node.Text field) {
+    for (Source.Lookup lookup : lookups) {
+      // With customer: {by: [customer.id]}, that path can only mean the record's own field.
+      if (isWithin(field.value(), lookup.name())
+          && lookup.by().stream().noneMatch(by -> isWithin(by, lookup.name()))) {
+        owner.error(
+            field,
+            "takes "
+                + field
+                + " through the lookup "
+                + Problems.quote(lookup.name())
+                + ", but keys, record times, conditions, arrays and a lookup's by come from a source's own record."
+                + " Name an own field, or chain the lookups.");
+      }
+    }
+    return any(owner, field);
+  }
+
+  /** Whether a path reaches into the field {@code parent}. */
+  static boolean isWithin(String path, String parent) {
+    return path.regionMatches(true, 0, parent + ".", 0, parent.length() + 1);
+  }
+}

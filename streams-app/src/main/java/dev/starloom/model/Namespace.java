@@ -1,0 +1,65 @@
+package dev.starloom.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** The tables of a schema or the columns of a table: names that every warehouse must tell apart. */
+final class Namespace {
+  /** PostgreSQL cuts longer names without a word. */
+  static final int NAME_BYTES = 63;
+
+  private final String noun;
+  private final Map<String, String> holders = new HashMap<>();
+
+  Namespace(String noun) {
+    this.noun = noun;
+  }
+
+  /** Keeps names for columns that Starloom adds to every such table. */
+  Namespace reserve(String... names) {
+    for (String name : names) {
+      holders.put(name, "one that Starloom adds");
+    }
+    return this;
+  }
+
+  void claim(Section owner, Node.Text name) {
+    claim(owner, name.line(), name.value(), name.written());
+  }
+
+  /** Claims a name that may be made from others, as {@code previous_city} is. */
+  void claim(Section owner, int line, String name) {
+    claim(owner, line, name, name);
+  }
+
+  private void claim(Section owner, int line, String name, String written) {
+    String subject = "has the " + noun + " " + Problems.quote(written);
+    String holder =
+        holders.putIfAbsent(
+            name.toLowerCase(Locale.ROOT), Problems.quote(written) + " from line " + line);
+    if (holder != null) {
+      owner.error(
+          line,
+          subject
+              + ", whose name is taken by "
+              + holder
+              + ". Rename it; letter case does not count.");
+    } else if (name.isBlank() || name.codePoints().anyMatch(Namespace::isUnprintable)) {
+      owner.error(line, subject + ", whose name is blank or holds a control character.");
+    } else if (name.getBytes(UTF_8).length > NAME_BYTES) {
+      owner.error(
+          line,
+          subject
+              + ", whose name is longer than the "
+              + NAME_BYTES
+              + " bytes that a warehouse keeps. Shorten it.");
+    }
+  }
+
+  private static boolean isUnprintable(int c) {
+    return Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE;
+  }
+}
