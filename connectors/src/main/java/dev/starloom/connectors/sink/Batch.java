@@ -1,0 +1,69 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.schemas.TableSpec;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.TopicPartition;
+
+/** The records of one transaction, reduced to the last change of each row. */
+final class Batch {
+  /** The offsets of one partition that a batch covers, {@code to} excluded. */
+  record Range(long from, long to) {}
+
+  private final Map<String, Map<ByteBuffer, Change>> changes = new LinkedHashMap<>();
+  private final Map<TopicPartition, Range> ranges = new HashMap<>();
+
+  void add(TableSpec table, ByteBuffer key, Change change) {
+    Change earlier =
+        changes.computeIfAbsent(table.name(), name -> new LinkedHashMap<>()).put(key, change);
+    if (earlier != null && !earlier.tombstone() && !change.tombstone()) {
+      Collision.check(table, earlier, change);
+    }
+  }
+
+  void cover(TopicPartition partition, Range range) {
+    ranges.put(partition, range);
+  }
+
+  Map<TopicPartition, Range> ranges() {
+    return ranges;
+  }
+
+  Collection<Change> changes(TableSpec table) {
+    Map<ByteBuffer, Change> rows = changes.get(table.name());
+    return rows == null ? List.of() : rows.values();
+  }
+
+  int size() {
+    return changes.values().stream().mapToInt(Map::size).sum();
+  }
+
+  /** The first {@code count} changes, taking the tables in the order given. */
+  Batch first(int count, List<TableSpec> order) {
+    Batch part = new Batch();
+    part.ranges.putAll(ranges);
+    for (TableSpec table : order) {
+      changes.getOrDefault(table.name(), Map.of()).entrySet().stream()
+          .limit(count - part.size())
+          .forEach(entry -> part.add(table, entry.getKey(), entry.getValue()));
+    }
+    return part;
+  }
+
+  /** A table's ranges as its row in {@code audit_batches} gives them. */
+  String offsets(TableSpec table) {
+    Map<String, List<Long>> offsets = new TreeMap<>();
+    ranges.forEach(
+        (partition, range) -> {
+          if (partition.topic().equals(table.topic())) {
+            offsets.put(partition.toString(), List.of(range.from(), range.to()));
+          }
+        });
+    return Json.write(offsets);
+  }
+}

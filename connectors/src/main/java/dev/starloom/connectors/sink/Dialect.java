@@ -1,0 +1,66 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.schemas.ColumnSpec;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** All that differs between databases. Everything else is standard SQL. */
+interface Dialect {
+
+  /** Connects, in UTC and still in auto-commit mode. */
+  Connection connect(String url, boolean readOnly) throws SQLException;
+
+  WarehouseException.Kind classify(SQLException failure);
+
+  /** The database's own words for a failure. */
+  String explain(SQLException failure);
+
+  int maxTasks();
+
+  int maxNameBytes();
+
+  /** A name in the form in which the database compares it. */
+  String fold(String name);
+
+  /** Whether tables get primary keys and indexes. */
+  boolean isIndexed();
+
+  /** A query for the table and column names of all relations in a schema. */
+  String columnsOf(String schema);
+
+  /** Sentences on what the login or the database lacks for loading these existing tables. */
+  List<String> shortcomings(Session session, Collection<String> tables, boolean creates);
+
+  /** Takes the schema's lock until the transaction ends. */
+  void lock(Session session, boolean exclusive);
+
+  /** Takes the lock shared; if {@code needsExclusive} then says so, exclusively instead. */
+  void lockShared(Session session, String needsExclusive);
+
+  /** The statement after which a temporary table exists and is empty. */
+  String emptyStage(String stage, String columns);
+
+  /** Bulk-loads a temporary table: each change's row, then whether it is a tombstone. */
+  void fill(Connection connection, String stage, List<ColumnSpec> columns, Collection<Change> rows)
+      throws SQLException;
+
+  /**
+   * Ends an {@code INSERT ... SELECT ... WHERE ...} so that it passes over rows that are there.
+   *
+   * @param keyColumns the unique columns
+   * @param present a condition that holds for such rows
+   */
+  String unlessPresent(String keyColumns, String present);
+
+  /** Makes it quick to find a table's rows by a column, if a scan is not quick enough. */
+  void indexIfLarge(Session session, String table, String column);
+
+  /** Starts a read-only transaction and fixes its snapshot. */
+  void beginSnapshot(Session session);
+
+  /** Why a user's text may not run on a snapshot, if it may not. */
+  Optional<String> objection(Session session, String sql);
+}

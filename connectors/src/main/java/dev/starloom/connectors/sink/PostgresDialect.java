@@ -1,0 +1,241 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.connectors.sink.WarehouseException.Kind;
+import dev.starloom.schemas.ColumnSpec;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.PGProperty;
+import org.postgresql.copy.PGCopyOutputStream;
+import org.postgresql.core.Parser;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** PostgreSQL. Tasks keep out of each other's way with one advisory lock a schema. */
+final class PostgresDialect implements Dialect {
+  static final String PREFIX = "jdbc:postgresql:";
+
+  /** The first half of the advisory lock's key: "STAR" in ASCII. */
+  private static final int LOCK_SPACE = 0x53544152;
+
+  private static final long SCAN_BYTES = 64L << 20;
+
+  /** Connection, rollback, resources, operator, system, idle too long, and lock not available. */
+  private static final Pattern PASSING_STATE = Pattern.compile("(08|40|53|57|58)...|25P03|55P03");
+
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?is)(?:[\\s(]|--[^\\n\\r]*+|/\\*(?:(?!/\\*|\\*/).)*+\\*/)*+"
+              + "(?:select|with|values|table|explain|show)\\b.*");
+
+  @Override
+  public Connection connect(String url, boolean readOnly) throws SQLException {
+    Properties defaults = new Properties();
+    PGProperty.APPLICATION_NAME.set(defaults, "starloom");
+    PGProperty.TCP_KEEP_ALIVE.set(defaults, true);
+    PGProperty.LOGIN_TIMEOUT.set(defaults, 30);
+    Connection connection = new Driver().connect(url, defaults);
+    try (Statement statement = connection.createStatement()) {
+      // A frozen task must not hold the lock for ever. The rest suits batches: they fit in memory,
+      // are too short to repay compiling, and should probe a large table rather than scan it.
+      statement.execute(
+          """
+          SET TimeZone = 'UTC';
+          SET standard_conforming_strings = on;
+          SET default_transaction_isolation = 'read committed';
+          SET idle_in_transaction_session_timeout = '30s';
+          SET client_min_messages = warning;
+          SET temp_buffers = '64MB';
+          SET work_mem = '32MB';
+          SET jit = off;
+          SET random_page_cost = 1.1\
+          """);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    return connection;
+  }
+
+  @Override
+  public Kind classify(SQLException failure) {
+    String state = Objects.toString(failure.getSQLState());
+    // P0001 is what a user's trigger raises. 08004 is a login that lacks its password.
+    if (state.startsWith("23") || state.equals("P0001")) {
+      return Kind.CONSTRAINT;
+    }
+    boolean passing = PASSING_STATE.matcher(state).matches() && !state.equals("08004");
+    return passing ? Kind.UNAVAILABLE : Kind.REFUSED;
+  }
+
+  @Override
+  public String explain(SQLException failure) {
+    ServerErrorMessage server =
+        failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+    if (server == null) {
+      return Objects.toString(failure.getMessage());
+    }
+    return server.getMessage()
+        + "."
+        + (server.getDetail() == null ? "" : " " + server.getDetail())
+        + (server.getHint() == null ? "" : " " + server.getHint());
+  }
+
+  @Override
+  public int maxTasks() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public int maxNameBytes() {
+    return 63;
+  }
+
+  @Override
+  public String fold(String name) {
+    return name;
+  }
+
+  @Override
+  public boolean isIndexed() {
+    return true;
+  }
+
+  // Not information_schema, which hides the tables that the login has no right to.
+  @Override
+  public String columnsOf(String schema) {
+    return """
+    SELECT relname, attname FROM pg_class c
+    JOIN pg_namespace n ON n.oid = relnamespace
+    JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+    WHERE nspname = %s\
+    """
+        .formatted(Sql.text(schema));
+  }
+
+  @Override
+  public List<String> shortcomings(Session session, Collection<String> tables, boolean creates) {
+    return session.query(
+        """
+        WITH home AS (SELECT oid, nspname FROM pg_namespace WHERE nspname = %1$s),
+        lacking (privilege, object) AS (
+          SELECT p, format('DATABASE %%I', current_database())
+          FROM unnest(ARRAY['TEMPORARY', 'CREATE']) p
+          WHERE NOT has_database_privilege(current_database(), p)
+            AND (p = 'TEMPORARY' OR NOT EXISTS (SELECT FROM home))
+          UNION ALL
+          SELECT p, format('SCHEMA %%I', nspname) FROM home, unnest(ARRAY['USAGE', 'CREATE']) p
+          WHERE NOT has_schema_privilege(oid, p) AND (p = 'USAGE' OR %2$s)
+          UNION ALL
+          SELECT p, format('TABLE %%I.%%I', nspname, relname)
+          FROM home JOIN pg_class c ON relnamespace = home.oid,
+            unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) p
+          WHERE relname = ANY (CAST(ARRAY[%3$s] AS TEXT[])) AND NOT has_table_privilege(c.oid, p))
+        SELECT format('The warehouse login lacks a privilege. Run: GRANT %%s ON %%s TO %%I;',
+          string_agg(privilege, ', '), object, current_user)
+        FROM lacking GROUP BY object
+        UNION ALL
+        SELECT format('The warehouse is encoded in %%s, which cannot hold all text.'
+          || ' Use a database created with ENCODING UTF8.', e)
+        FROM current_setting('server_encoding') e WHERE e NOT IN ('UTF8', 'SQL_ASCII')\
+        """
+            .formatted(Sql.text(session.schema()), creates, Sql.join(", ", tables, Sql::text)),
+        row -> row.getString(1));
+  }
+
+  @Override
+  public void lock(Session session, boolean exclusive) {
+    session.execute(
+        "SELECT pg_advisory_xact_lock%s(%s, %s)"
+            .formatted(exclusive ? "" : "_shared", LOCK_SPACE, session.schema().hashCode()));
+  }
+
+  @Override
+  public void lockShared(Session session, String needsExclusive) {
+    session.execute("SAVEPOINT unlocked");
+    lock(session, false);
+    if (session.holds(needsExclusive)) {
+      // Two tasks that both kept the shared lock would wait for each other.
+      session.execute("ROLLBACK TO unlocked");
+      lock(session, true);
+    }
+    session.execute("RELEASE unlocked");
+  }
+
+  @Override
+  public String emptyStage(String stage, String columns) {
+    return "CREATE TEMPORARY TABLE IF NOT EXISTS %s (%s) ON COMMIT DELETE ROWS"
+        .formatted(stage, columns);
+  }
+
+  @Override
+  public void fill(
+      Connection connection, String stage, List<ColumnSpec> columns, Collection<Change> rows)
+      throws SQLException {
+    String copy = "COPY " + stage + " FROM STDIN (FORMAT binary)";
+    PGCopyOutputStream out = new PGCopyOutputStream(connection.unwrap(PGConnection.class), copy);
+    try {
+      new BinaryCopy(out).write(columns, rows);
+    } catch (IOException e) {
+      throw e.getCause() instanceof SQLException cause
+          ? cause
+          : new SQLException(e.getMessage(), "08006", e);
+    }
+    out.endCopy();
+  }
+
+  // A join would do, but on stale statistics it is planned as a scan of the whole table.
+  @Override
+  public String unlessPresent(String keyColumns, String present) {
+    return "ON CONFLICT (" + keyColumns + ") DO NOTHING";
+  }
+
+  @Override
+  public void indexIfLarge(Session session, String table, String column) {
+    String wanted =
+        """
+        pg_relation_size(%1$s) > %3$s AND NOT EXISTS (
+          SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+          WHERE indrelid = CAST(%1$s AS regclass) AND attname = %2$s
+            AND indisvalid AND indpred IS NULL)\
+        """
+            .formatted(Sql.text(session.qualified(table)), Sql.text(column), SCAN_BYTES);
+    if (session.holds(wanted)) {
+      session.execute(
+          "CREATE INDEX ON %s (%s)".formatted(session.qualified(table), Sql.name(column)));
+    }
+  }
+
+  @Override
+  public void beginSnapshot(Session session) {
+    // Once the SELECT has taken the snapshot, nothing can make the transaction writable again.
+    session.execute(
+        """
+        SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+        SET idle_in_transaction_session_timeout = DEFAULT;
+        SELECT set_config('search_path', %s || current_setting('search_path'), true)\
+        """
+            .formatted(Sql.text(Sql.name(session.schema()) + ", ")));
+  }
+
+  @Override
+  public Optional<String> objection(Session session, String sql) {
+    try {
+      boolean single = Parser.parseJdbcSql(sql, true, false, true, false, false).size() == 1;
+      return single && QUERY.matcher(sql).matches()
+          ? Optional.empty()
+          : Optional.of(Snapshot.NOT_ONE_QUERY);
+    } catch (SQLException e) {
+      return Optional.of(explain(e));
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.schemas.TableSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The sink connector's settings. */
+public final class SinkConfig extends AbstractConfig {
+  private static final String MODEL = "model";
+  private static final String TABLES = "tables";
+  private static final String WAREHOUSE_URL = "warehouse.url";
+  private static final String WAREHOUSE_SCHEMA = "warehouse.schema";
+  private static final String REGISTRY = "registry.";
+  private static final String REGISTRY_URL = REGISTRY + "url";
+  private static final String KAFKA = "kafka.";
+  private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+  private static final String CONSUMER = "consumer.override.";
+  private static final String ISOLATION = CONSUMER + "isolation.level";
+
+  static final ConfigDef DEFINITION =
+      new ConfigDef()
+          .define(MODEL, Type.STRING, Importance.HIGH, "The name of the model.")
+          .define(TABLES, Type.STRING, Importance.HIGH, "The tables and their topics, as JSON.")
+          .define(WAREHOUSE_URL, Type.PASSWORD, Importance.HIGH, "The warehouse's JDBC URL.")
+          .define(
+              WAREHOUSE_SCHEMA,
+              Type.STRING,
+              null,
+              Importance.MEDIUM,
+              "The schema of the tables; by default the connection's own.")
+          .define(
+              REGISTRY_URL,
+              Type.PASSWORD,
+              Importance.HIGH,
+              "The schema registry. Its client's other settings start with " + REGISTRY)
+          .define(
+              KAFKA + "bootstrap.servers",
+              Type.STRING,
+              Importance.HIGH,
+              "The cluster, to ask for topic ids and retention. Other settings start with " + KAFKA)
+          .define(
+              ISOLATION,
+              Type.STRING,
+              ConfigDef.NO_DEFAULT_VALUE,
+              ConfigDef.ValidString.in("read_committed"),
+              Importance.HIGH,
+              "Keeps the records of aborted transactions out of the warehouse.");
+
+  /**
+   * What the sink connects to.
+   *
+   * @param schema the warehouse's schema; null for the connection's own
+   * @param registrySettings the settings of {@code HttpSchemaRegistry}
+   * @param kafka an admin client's settings: {@code bootstrap.servers} and any for security. The
+   *     consumer is the worker's, and connects as the worker says.
+   */
+  public record Addresses(
+      String warehouseUrl,
+      @Nullable String schema,
+      String registryUrl,
+      Map<String, String> registrySettings,
+      Map<String, String> kafka) {
+
+    @Override
+    public String toString() {
+      return Address.mask(warehouseUrl);
+    }
+  }
+
+  SinkConfig(Map<String, String> settings) {
+    super(DEFINITION, settings, false);
+  }
+
+  /** The connector's name. Its consumer group is {@code connect-} and this. */
+  public static String connectorName(String model) {
+    return model + "-warehouse";
+  }
+
+  /**
+   * The connector's whole configuration. It holds whatever secrets the addresses hold.
+   *
+   * @param tasks how many tasks to run, if the warehouse allows as many
+   */
+  public static Map<String, String> connector(
+      String model, List<TableSpec> tables, Addresses addresses, int tasks) {
+    Map<String, String> config = new LinkedHashMap<>();
+    config.put("name", connectorName(model));
+    config.put("connector.class", "dev.starloom.connectors.sink.WarehouseSinkConnector");
+    config.put("tasks.max", Integer.toString(tasks));
+    config.put("topics", Sql.join(",", tables, TableSpec::topic));
+    config.put("key.converter", BYTES);
+    config.put("value.converter", BYTES);
+    config.put("header.converter", BYTES);
+    config.put(ISOLATION, "read_committed");
+    config.put(CONSUMER + "auto.offset.reset", "earliest");
+    config.put(CONSUMER + "allow.auto.create.topics", "false");
+    // A poll is a transaction: large under backlog, and at once when records trickle.
+    config.put(CONSUMER + "max.poll.records", "50000");
+    config.put(CONSUMER + "max.partition.fetch.bytes", Integer.toString(1 << 20));
+    config.put(CONSUMER + "fetch.max.bytes", Integer.toString(4 << 20));
+    config.put(CONSUMER + "receive.buffer.bytes", "-1");
+    config.put(MODEL, model);
+    config.put(WAREHOUSE_URL, addresses.warehouseUrl());
+    if (addresses.schema() != null) {
+      config.put(WAREHOUSE_SCHEMA, addresses.schema());
+    }
+    config.put(REGISTRY_URL, addresses.registryUrl());
+    new TreeMap<>(addresses.registrySettings())
+        .forEach((key, value) -> config.put(REGISTRY + key, value));
+    new TreeMap<>(addresses.kafka()).forEach((key, value) -> config.put(KAFKA + key, value));
+    config.put(TABLES, Json.write(tables));
+    return config;
+  }
+
+  Address address() {
+    return new Address(
+        getPassword(WAREHOUSE_URL).value(), getString(WAREHOUSE_SCHEMA), getString(MODEL));
+  }
+
+  Star star() {
+    return new Star(List.of(Json.read(getString(TABLES), TableSpec[].class)));
+  }
+
+  String registryUrl() {
+    return getPassword(REGISTRY_URL).value();
+  }
+
+  Map<String, String> registrySettings() {
+    Map<String, String> settings = new TreeMap<>();
+    originalsWithPrefix(REGISTRY).forEach((key, value) -> settings.put(key, value.toString()));
+    settings.remove(REGISTRY_URL.substring(REGISTRY.length()));
+    return settings;
+  }
+
+  Map<String, Object> kafka() {
+    return originalsWithPrefix(KAFKA);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.starloom.connectors.sink;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/**
+ * The warehouse at one moment, read-only, with the model's schema as the default and UTC as the
+ * time zone. It serves one thread.
+ */
+public final class Snapshot implements AutoCloseable {
+  static final String NOT_ONE_QUERY =
+      "only read-only queries are allowed, and each must be a single statement.";
+  private static final int FETCH_ROWS = 1000;
+
+  /** Takes a result while it streams from the database. */
+  @FunctionalInterface
+  public interface ResultHandler {
+    void accept(ResultSet result) throws SQLException, IOException;
+  }
+
+  private final Session session;
+
+  Snapshot(Session session) {
+    this.session = session;
+    try {
+      session.dialect().beginSnapshot(session);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  /** Runs one query, with a parameter for each {@code ?}. After a failure, take a new snapshot. */
+  public void query(String sql, List<?> parameters, ResultHandler handler) {
+    admit(sql);
+    try (Statement statement =
+        parameters.isEmpty()
+            ? session.connection().createStatement()
+            : session.connection().prepareStatement(sql)) {
+      statement.setFetchSize(FETCH_ROWS);
+      try (ResultSet result =
+          parameters.isEmpty()
+              ? statement.executeQuery(sql)
+              : bind((PreparedStatement) statement, parameters).executeQuery()) {
+        handler.accept(result);
+      }
+    } catch (SQLException e) {
+      throw session.failure("The query failed", e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Refuses all but a single query: a second statement could end the read-only transaction. */
+  void admit(String sql) {
+    session
+        .dialect()
+        .objection(session, sql)
+        .ifPresent(
+            objection -> {
+              throw new WarehouseException(
+                  WarehouseException.Kind.REFUSED, "The query was not run: " + objection);
+            });
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  private static PreparedStatement bind(PreparedStatement statement, List<?> parameters)
+      throws SQLException {
+    for (int i = 0; i < parameters.size(); i++) {
+      statement.setObject(i + 1, parameters.get(i));
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.schemas.TableSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One model's tables in a DuckDB or PostgreSQL database. It is thread-safe, connects again after an
+ * outage, and fails only with {@link WarehouseException}.
+ */
+public final class Warehouse implements AutoCloseable {
+  private final Address address;
+  private final boolean readOnly;
+  private @Nullable Session session;
+
+  private Warehouse(Address address, boolean readOnly) {
+    this.address = address;
+    this.readOnly = readOnly;
+    session = Session.open(address, readOnly);
+  }
+
+  /**
+   * Connects. A DuckDB file is created if need be, and then belongs to this process.
+   *
+   * @param schema null for the connection's own
+   */
+  public static Warehouse open(String url, @Nullable String schema, String model) {
+    return new Warehouse(new Address(url, schema, model), false);
+  }
+
+  /**
+   * Connects for all but {@link #prepare}, where no service has the warehouse open. A DuckDB file
+   * that does not exist is taken as empty and is not created.
+   */
+  public static Warehouse openReadOnly(String url, @Nullable String schema, String model) {
+    return new Warehouse(new Address(url, schema, model), true);
+  }
+
+  /** A JDBC URL without its passwords, for logs and output. */
+  public static String mask(String url) {
+    return Address.mask(url);
+  }
+
+  /** Creates and extends tables, all or none, and returns a sentence for each change. */
+  public List<String> prepare(List<TableSpec> tables) {
+    return transact(open -> Migration.apply(open, tables));
+  }
+
+  /** What {@link #prepare} would do, or its refusal. Touches nothing. */
+  public List<String> changes(List<TableSpec> tables) {
+    return transact(open -> Migration.preview(open, tables));
+  }
+
+  /**
+   * The positions that were committed with the rows. Once those of all topics have passed a set of
+   * records, its whole effect is visible. A partition that no task has opened yet is absent.
+   */
+  public Map<TopicPartition, Position> offsets() {
+    return transact(open -> open.has(Offsets.TABLE) ? new Offsets(open).positions() : Map.of());
+  }
+
+  /** What keeps sink tasks from loading now, wherever they run. Empty if all is well. */
+  public List<Fault> faults() {
+    return transact(open -> open.has(Offsets.TABLE) ? new Offsets(open).faults() : List.of());
+  }
+
+  /** How many sink tasks may write at once, over all instances. */
+  public int maxTasks() {
+    return address.dialect().maxTasks();
+  }
+
+  /** Starts to read the warehouse as it is now, on a connection of its own. */
+  public Snapshot snapshot() {
+    return new Snapshot(Session.open(address, readOnly));
+  }
+
+  /** Runs read-only queries on one snapshot, and hands over each one's result in turn. */
+  public void query(List<String> queries, Snapshot.ResultHandler handler) {
+    try (Snapshot snapshot = snapshot()) {
+      queries.forEach(snapshot::admit);
+      queries.forEach(query -> snapshot.query(query, List.of(), handler));
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (session != null) {
+      session.close();
+      session = null;
+    }
+  }
+
+  private synchronized <T> T transact(Function<Session, T> work) {
+    if (session != null && !session.isAlive()) {
+      close();
+    }
+    if (session == null) {
+      session = Session.open(address, readOnly);
+    }
+    try {
+      T result = work.apply(session);
+      session.commit();
+      return result;
+    } catch (RuntimeException e) {
+      session.rollback();
+      throw e;
+    }
+  }
+}
