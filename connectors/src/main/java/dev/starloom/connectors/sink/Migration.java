@@ -79,7 +79,8 @@ final class Migration {
   private void planKeys(TableSpec dimension) {
     String keys = Star.keys(dimension);
     if (!catalog.has(keys)) {
-      statements.add("CREATE SEQUENCE IF NOT EXISTS " + session.qualified(Star.sequence(dimension)));
+      statements.add(
+          "CREATE SEQUENCE IF NOT EXISTS " + session.qualified(Star.sequence(dimension)));
     }
     createOwn(keys, "hash_key BIGINT NOT NULL, assigned_key BIGINT NOT NULL", "hash_key");
   }
@@ -156,7 +157,9 @@ final class Migration {
       statements.add(
           "DELETE FROM %s WHERE topic = %s AND table_name <> %s"
               .formatted(
-                  session.qualified(Offsets.TABLE), Sql.text(table.topic()), Sql.text(table.name())));
+                  session.qualified(Offsets.TABLE),
+                  Sql.text(table.topic()),
+                  Sql.text(table.name())));
     }
     for (TableSpec table : emptied) {
       statements.add(AuditBatches.writeOff(session, table));

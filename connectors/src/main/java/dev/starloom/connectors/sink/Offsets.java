@@ -96,7 +96,8 @@ final class Offsets {
             ranges.entrySet(),
             entry ->
                 "(%s, %s, %s)"
-                    .formatted(key(entry.getKey()), entry.getValue().from(), entry.getValue().to()));
+                    .formatted(
+                        key(entry.getKey()), entry.getValue().from(), entry.getValue().to()));
     long moved =
         session.execute(
             """

@@ -39,7 +39,8 @@ record Star(List<TableSpec> tables) {
         .filter(table -> table.topic().equals(topic))
         .findAny()
         .orElseThrow(
-            () -> WarehouseException.mismatch("The sink has no table for the topic " + topic + "."));
+            () ->
+                WarehouseException.mismatch("The sink has no table for the topic " + topic + "."));
   }
 
   List<TableSpec> with(TableSpec.Role role) {
