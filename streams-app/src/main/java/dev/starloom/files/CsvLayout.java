@@ -1,0 +1,101 @@
+package dev.starloom.files;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.starloom.model.Limits;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a delimited file is written, as its first lines show.
+ *
+ * @param spaced whether a space follows every separator, and so is no part of a value
+ * @param header null if the file holds nothing
+ */
+record CsvLayout(char separator, boolean spaced, @Nullable HeaderGuess header) {
+  private static final Pattern SEPARATOR_LINE =
+      Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?\\1*\\s*");
+  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
+
+  /** Finds the layout, and takes the line {@code sep=;} that some files carry for Excel. */
+  static CsvLayout of(Lines lines, String extension, Set<String> expected) throws IOException {
+    String separators = extension.equals("tsv") ? "\t,;|" : ",;\t|";
+    for (Lines.Line first : lines.sample(1)) {
+      Matcher stated = SEPARATOR_LINE.matcher(first.text());
+      if (stated.matches()) {
+        separators = stated.group(1);
+        lines.next();
+      }
+    }
+    List<Lines.Line> sample = lines.sample(Limits.HEADER_SEARCH_ROWS);
+    String text = sample.stream().map(Lines.Line::text).collect(Collectors.joining());
+    long linesBefore = sample.isEmpty() ? 0 : sample.get(0).number() - 1;
+    CsvLayout best = new CsvLayout(separators.charAt(0), false, null);
+    for (char separator : separators.toCharArray()) {
+      CsvLayout tried = new CsvLayout(separator, isSpaced(text, separator), null);
+      HeaderGuess header = HeaderGuess.among(tried.split(text, linesBefore), expected);
+      if (header != null
+          && (best.header == null || HeaderGuess.BY_FIT.compare(header, best.header) > 0)) {
+        best = new CsvLayout(separator, tried.spaced, header);
+      }
+    }
+    return best;
+  }
+
+  private static boolean isSpaced(String sample, char separator) {
+    String bare = QUOTED.matcher(sample).replaceAll("_");
+    String tight = Pattern.quote(String.valueOf(separator)) + "[^ \r\n]";
+    return separator != '\t'
+        && bare.contains(separator + " ")
+        && !Pattern.compile(tight).matcher(bare).find();
+  }
+
+  /** The text without the spaces that belong to its separators. */
+  String tightened(String text, boolean startsInQuotes) {
+    if (!spaced) {
+      return text;
+    }
+    StringBuilder tight = new StringBuilder(text.length());
+    boolean inQuotes = startsInQuotes;
+    boolean afterSeparator = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c != ' ' || !afterSeparator) {
+        tight.append(c);
+      }
+      inQuotes ^= c == '"';
+      afterSeparator = c == separator && !inQuotes;
+    }
+    return tight.toString();
+  }
+
+  /** A parser for text that has been {@link #tightened}. */
+  CsvReader.CsvReaderBuilder parser() {
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .allowUnclosedQuote(false)
+        .skipEmptyLines(false)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
+  }
+
+  /** Forgives all: the sample may end within a quote, and the separator may be the wrong one. */
+  private List<Row> split(String sample, long linesBefore) {
+    return parser()
+        .allowExtraCharsAfterClosingQuote(true)
+        .allowUnclosedQuote(true)
+        .build(
+            CsvRecordHandler.of(handler -> handler.maxFields(Integer.MAX_VALUE)),
+            tightened(sample, false))
+        .stream()
+        .map(row -> new Row(linesBefore + row.getStartingLineNumber(), row.getFields()))
+        .filter(row -> !row.isEmpty())
+        .toList();
+  }
+}

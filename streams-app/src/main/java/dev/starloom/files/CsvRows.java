@@ -1,0 +1,157 @@
+package dev.starloom.files;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.starloom.files.Lines.Line;
+import dev.starloom.model.Limits;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a delimited file. FastCSV stops at its first fault, so it is fed a line at a time:
+ * after a bad row, a new parser starts on the next line.
+ */
+final class CsvRows implements Rows {
+  private final String file;
+  private final Lines lines;
+  private final CsvLayout layout;
+
+  /** The lines that the parser has been given of the row that it is in. */
+  private final Deque<Line> held = new ArrayDeque<>();
+
+  private long heldCharacters;
+  private @Nullable Iterator<Row> parser;
+
+  CsvRows(String file, Lines lines, CsvLayout layout) {
+    this.file = file;
+    this.lines = lines;
+    this.layout = layout;
+  }
+
+  @Override
+  public @Nullable Row next() throws IOException {
+    if (parser == null) {
+      Line first = lines.next();
+      if (first == null) {
+        return null;
+      }
+      lines.unread(first);
+      parser = layout.parser().build(new Cells(first.number() - 1), new Feed()).iterator();
+    }
+    try {
+      return parser.hasNext() ? parser.next() : null;
+    } catch (CsvParseException | UncheckedIOException e) {
+      if (e.getCause() instanceof FileRefused refused) {
+        throw refused;
+      }
+      if (e.getCause() instanceof IOException cause && !(cause instanceof RowTooLarge)) {
+        throw cause;
+      }
+      FileRecord fault = e.getCause() instanceof RowTooLarge ? skipLargeRow() : misquotedRow();
+      parser = null;
+      held.clear();
+      heldCharacters = 0;
+      return Row.faulty(fault);
+    }
+  }
+
+  private FileRecord misquotedRow() {
+    Line first = held.getFirst();
+    if (held.size() > 1) {
+      throw unclosedQuote(first);
+    }
+    return FileRecord.undecodable(
+        first.number(),
+        first.text(),
+        "A quoted value does not end where its cell ends. Write a quote within a value as \"\".");
+  }
+
+  private FileRecord skipLargeRow() throws IOException {
+    Line first = held.getFirst();
+    long quotes = held.stream().mapToLong(Line::quotes).sum();
+    while (quotes % 2 == 1) {
+      Line line = lines.next();
+      if (line == null) {
+        throw unclosedQuote(first);
+      }
+      quotes += line.quotes();
+    }
+    return FileRecord.tooLarge(first.number(), first.text());
+  }
+
+  private FileRefused unclosedQuote(Line first) {
+    return new FileRefused(
+        file,
+        first.number(),
+        "a quote opens in this row and is not closed at the end of a cell, so the rows after it"
+            + " cannot be told apart. Close it, and write a quote within a value as \"\".");
+  }
+
+  @Override
+  public void close() throws IOException {
+    lines.close();
+  }
+
+  private static final class RowTooLarge extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private final class Feed extends Reader {
+    private String text = "";
+    private int position;
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      if (position == text.length()) {
+        Line line = lines.next();
+        if (line == null) {
+          return -1;
+        }
+        held.add(line);
+        heldCharacters += line.text().length();
+        if (line.cut() || heldCharacters > Limits.RECORD_BYTES + 2) {
+          throw new RowTooLarge();
+        }
+        text = layout.tightened(line.text(), held.size() > 1);
+        position = 0;
+      }
+      int count = Math.min(length, text.length() - position);
+      text.getChars(position, position + count, buffer, offset);
+      position += count;
+      return count;
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private final class Cells extends AbstractBaseCsvCallbackHandler<Row> {
+    private final long linesBefore;
+    private List<String> cells = new ArrayList<>();
+
+    Cells(long linesBefore) {
+      this.linesBefore = linesBefore;
+    }
+
+    @Override
+    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
+      cells.add(length == 0 ? "" : new String(buffer, offset, length));
+    }
+
+    @Override
+    protected Row buildRecord() {
+      Row row = new Row(linesBefore + getStartingLineNumber(), cells);
+      cells = new ArrayList<>(cells.size());
+      held.clear();
+      heldCharacters = 0;
+      return row;
+    }
+  }
+}
