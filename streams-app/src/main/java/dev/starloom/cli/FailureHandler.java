@@ -1,5 +1,6 @@
 package dev.starloom.cli;
 
+import dev.starloom.model.ModelException;
 import dev.starloom.service.Failure;
 import dev.starloom.service.Secrets;
 import dev.starloom.service.WrongCall;
@@ -37,6 +38,7 @@ final class FailureHandler implements IParameterExceptionHandler, IExecutionExce
     command.getOut().flush();
     LoggerFactory.getLogger(FailureHandler.class).debug("The command failed.", failure);
     command.getErr().println(Secrets.mask(Failure.describe(failure)));
-    return failure instanceof WrongCall ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    boolean wrong = failure instanceof WrongCall || failure instanceof ModelException;
+    return wrong ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 }

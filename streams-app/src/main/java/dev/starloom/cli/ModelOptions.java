@@ -2,6 +2,7 @@ package dev.starloom.cli;
 
 import dev.starloom.model.Database;
 import dev.starloom.model.Model;
+import dev.starloom.model.ModelFile;
 import dev.starloom.service.Options;
 import dev.starloom.service.Secrets;
 import dev.starloom.service.Settings;
@@ -51,7 +52,7 @@ final class ModelOptions {
 
   /** Reads and validates the model. */
   Model model() {
-    Model model = java.util.Optional.<Model>empty().orElseThrow();
+    Model model = ModelFile.read(file);
     for (Database database : model.databases().values()) {
       Secrets.keep(database.password());
       Secrets.keepThoseIn(database.url());
