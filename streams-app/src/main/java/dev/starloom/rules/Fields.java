@@ -27,6 +27,16 @@ public final class Fields {
    */
   public record Unreadable(String text, String why) {}
 
+  /** The text of a single value; null for null, an object or an array. */
+  public static @Nullable String textOf(@Nullable Object value) {
+    if (value instanceof Exact exact) {
+      return exact.text();
+    } else if (value instanceof Unreadable unreadable) {
+      return unreadable.text();
+    }
+    return value instanceof String || value instanceof Boolean ? value.toString() : null;
+  }
+
   public Fields add(String name, @Nullable Object value) {
     if (size == names.length) {
       names = Arrays.copyOf(names, size * 2);

@@ -1,0 +1,23 @@
+package dev.starloom.decode;
+
+import dev.starloom.model.Source;
+import dev.starloom.schemas.SchemaRegistry;
+
+/** Chooses a source's decoder. */
+public final class Decoders {
+  private Decoders() {}
+
+  /**
+   * The decoder of the source's topic.
+   *
+   * @param needsKey whether a target takes {@code $key}
+   */
+  public static Decoder of(Source source, SchemaRegistry registry, boolean needsKey) {
+    return new JsonDecoder(needsKey);
+  }
+
+  /** The decoder of records from {@code load}, which are plain JSON in any source. */
+  public static Decoder loaded() {
+    return new JsonDecoder(false);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.starloom.decode;
+
+import dev.starloom.rules.Fields;
+import dev.starloom.rules.InvalidRecord;
+import dev.starloom.rules.Received;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes records that are JSON objects. */
+final class JsonDecoder implements Decoder {
+  private final boolean needsKey;
+
+  JsonDecoder(boolean needsKey) {
+    this.needsKey = needsKey;
+  }
+
+  @Override
+  public Received decode(
+      byte @Nullable [] key, byte @Nullable [] value, long timestampMicros, Memory memory)
+      throws InvalidRecord {
+    Fields fields = value == null ? null : JsonRecords.parse(value);
+    boolean readsKey = needsKey || value == null;
+    return new Received(
+        fields, key != null && readsKey ? JsonRecords.parseKey(key) : null, timestampMicros, false);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.starloom.rules;
+
+import dev.starloom.model.Attribute;
+import dev.starloom.model.Column;
+import dev.starloom.model.Dimension;
+import dev.starloom.model.FieldColumn;
+import dev.starloom.model.Model;
+import dev.starloom.model.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A dimension, with what it takes from its sources and what facts take from it. */
+public final class DimensionPlan implements Subject {
+  /**
+   * One source of a dimension.
+   *
+   * @param slots by the attribute's position, where this source holds it; null if it does not
+   */
+  record Feed(int rank, View view, List<FieldColumn> key, View.@Nullable Slot[] slots) {}
+
+  private final int id;
+  private final Dimension dimension;
+  private final List<Column> columns;
+  private final List<Attribute> attributes;
+  private final List<Feed> feeds = new ArrayList<>();
+  private final int[] carried;
+  private final boolean restates;
+
+  DimensionPlan(int id, Dimension dimension, Model model, Subjects subjects) {
+    this.id = id;
+    this.dimension = dimension;
+    columns = dimension.columns();
+    attributes = dimension instanceof Dimension.Sourced sourced ? sourced.attributes() : List.of();
+    if (dimension instanceof Dimension.Sourced sourced) {
+      for (Dimension.Feed feed : sourced.feeds()) {
+        feeds.add(feed(feeds.size(), feed, sourced, model, subjects));
+      }
+    }
+    carried =
+        model.facts().stream()
+            .flatMap(fact -> fact.references().stream())
+            .filter(reference -> reference.dimension().name().equals(dimension.name()))
+            .flatMap(reference -> reference.carry().stream())
+            .mapToInt(columns::indexOf)
+            .distinct()
+            .sorted()
+            .toArray();
+    restates = carried.length > 0 || attributes.stream().anyMatch(Attribute::isTracked);
+  }
+
+  @Override
+  public int id() {
+    return id;
+  }
+
+  @Override
+  public List<Column> key() {
+    return dimension.key();
+  }
+
+  public Dimension dimension() {
+    return dimension;
+  }
+
+  /** Whether a real member can still change a fact's row. If not, its facts need no index. */
+  public boolean restates() {
+    return restates;
+  }
+
+  /** The source of this rank. */
+  public Source source(int rank) {
+    return feeds.get(rank).view().source();
+  }
+
+  public int sourceCount() {
+    return feeds.size();
+  }
+
+  /** The fields taken from one record of a source, by their paths. */
+  public Map<String, @Nullable Object> taken(int rank, byte[] body) {
+    View view = feeds.get(rank).view();
+    return view.named(new Object[][] {new Unpacker(body).values(view.size())});
+  }
+
+  /** What facts need of a row: its surrogate key, then the columns that any of them carries. */
+  public @Nullable Object[] forFacts(@Nullable Object[] row) {
+    @Nullable Object[] needed = new Object[1 + carried.length];
+    needed[0] = row[0];
+    for (int i = 0; i < carried.length; i++) {
+      needed[1 + i] = row[carried[i]];
+    }
+    return needed;
+  }
+
+  int widthForFacts() {
+    return 1 + carried.length;
+  }
+
+  /** A carried column's position in {@link #forFacts}. */
+  int positionForFacts(Column column) {
+    return 1 + Arrays.binarySearch(carried, columns.indexOf(column));
+  }
+
+  int width() {
+    return columns.size();
+  }
+
+  List<Attribute> attributes() {
+    return attributes;
+  }
+
+  List<Feed> feeds() {
+    return feeds;
+  }
+
+  private static Feed feed(
+      int rank, Dimension.Feed feed, Dimension.Sourced dimension, Model model, Subjects subjects) {
+    View view = new View(model, model.source(feed.source()), dimension);
+    List<FieldColumn> key = new ArrayList<>();
+    for (Column column : dimension.key()) {
+      key.add(new FieldColumn(column.name(), column.type(), feed.keyFields().get(key.size())));
+    }
+    View.@Nullable Slot[] slots = new View.Slot[dimension.attributes().size()];
+    for (int i = 0; i < slots.length; i++) {
+      Attribute attribute = dimension.attributes().get(i);
+      String field = feed.attributeFields().get(attribute.name());
+      slots[i] = field == null ? null : view.take(field, attribute.type(), subjects);
+    }
+    return new Feed(rank, view, key, slots);
+  }
+}

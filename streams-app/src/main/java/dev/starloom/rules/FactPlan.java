@@ -1,0 +1,115 @@
+package dev.starloom.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.model.Column;
+import dev.starloom.model.Fact;
+import dev.starloom.model.FieldColumn;
+import dev.starloom.model.Model;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A fact, with the place of each value that its row needs. */
+public final class FactPlan implements Subject {
+  /**
+   * One reference.
+   *
+   * @param carry the position of each carried column in {@link DimensionPlan#forFacts}
+   * @param unknown what facts need of the unknown member
+   */
+  record Pointer(
+      Fact.Reference reference,
+      DimensionPlan dimension,
+      View.Slot[] by,
+      int[] carry,
+      @Nullable Object[] unknown) {}
+
+  private final int id;
+  private final Fact fact;
+  private final List<Column> key;
+  private final int width;
+  private final View view;
+  private final View.@Nullable Slot eventTime;
+  private final List<View.Slot> measures = new ArrayList<>();
+  private final List<Pointer> pointers = new ArrayList<>();
+
+  FactPlan(
+      int id, Fact fact, Model model, Map<String, DimensionPlan> dimensions, Subjects subjects) {
+    this.id = id;
+    this.fact = fact;
+    key = fact.rowKey().stream().map(FieldColumn::column).toList();
+    width = fact.columns().size();
+    view = new View(model, model.source(fact.source()), fact);
+    String timeField = fact.eventTime();
+    eventTime = timeField == null ? null : view.takeEventTime(timeField, subjects);
+    for (FieldColumn measure : fact.measures()) {
+      measures.add(view.take(measure.field(), measure.type(), subjects));
+    }
+    for (Fact.Reference reference : fact.references()) {
+      DimensionPlan dimension = requireNonNull(dimensions.get(reference.dimension().name()));
+      pointers.add(
+          new Pointer(
+              reference,
+              dimension,
+              view.takeKey(reference.by(), reference.dimension(), subjects),
+              reference.carry().stream().mapToInt(dimension::positionForFacts).toArray(),
+              dimension.forFacts(DimensionRows.unknown(dimension))));
+    }
+  }
+
+  @Override
+  public int id() {
+    return id;
+  }
+
+  /** The key of a row, which with {@code each} is longer than the key of a record. */
+  @Override
+  public List<Column> key() {
+    return key;
+  }
+
+  public Fact fact() {
+    return fact;
+  }
+
+  /** How many other rows a fact can depend on: its lookups, and then its references. */
+  public int links() {
+    return view.tree().size() + pointers.size();
+  }
+
+  /** A lookup's path, or a reference's name. */
+  public String linkName(int link) {
+    int lookups = view.tree().size();
+    return link < lookups
+        ? view.tree().get(link).path()
+        : pointers.get(link - lookups).reference().name();
+  }
+
+  /** The looked-up table or the dimension that a link leads to. */
+  public Subject linkSubject(int link) {
+    int lookups = view.tree().size();
+    return link < lookups ? view.tree().get(link) : pointers.get(link - lookups).dimension();
+  }
+
+  public View view() {
+    return view;
+  }
+
+  int width() {
+    return width;
+  }
+
+  View.@Nullable Slot eventTime() {
+    return eventTime;
+  }
+
+  List<View.Slot> measures() {
+    return measures;
+  }
+
+  List<Pointer> pointers() {
+    return pointers;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.starloom.rules;
+
+import dev.starloom.model.Limits;
+import dev.starloom.model.Source;
+import dev.starloom.model.Target;
+import dev.starloom.model.Type;
+import dev.starloom.rules.InvalidRecord.Reason;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One way in which a target reads a source: it filters, judges and types each record. */
+public final class Intake {
+  private final Subject subject;
+  private final int rank;
+  private final View view;
+  private final KeyReader key;
+  private final @Nullable Elements elements;
+  private final Conditions where;
+  private final Conditions deletedWhen;
+  private final @Nullable FieldReader recordTime;
+
+  Intake(Subject subject, int rank, View view, KeyReader key, @Nullable Elements elements) {
+    Source source = view.source();
+    this.subject = subject;
+    this.rank = rank;
+    this.view = view;
+    this.key = key;
+    this.elements = elements;
+    where = new Conditions(source.where(), source.notation());
+    deletedWhen = new Conditions(source.deletedWhen(), source.notation());
+    boolean inField = source.hasHistory() && !source.recordTime().equals(Source.TIMESTAMP);
+    recordTime =
+        inField ? new FieldReader(source.recordTime(), Type.TIMESTAMP, source.notation()) : null;
+  }
+
+  /** Whose row a record is: the target's own, or that of one of its lookups. */
+  public Subject subject() {
+    return subject;
+  }
+
+  /** The source's place among a dimension's sources; else 0. */
+  public int rank() {
+    return rank;
+  }
+
+  public Target target() {
+    return view.target();
+  }
+
+  public Source source() {
+    return view.source();
+  }
+
+  /** The paths of the fields that identify a record. */
+  public List<String> keyFields() {
+    return key.fields();
+  }
+
+  /** The paths of all fields that it reads, those that start with {@code $} included. */
+  public List<String> fields() {
+    Set<String> fields = new LinkedHashSet<>(key.fields());
+    if (recordTime != null) {
+      fields.add(recordTime.field());
+    }
+    source().where().forEach(condition -> fields.add(condition.field()));
+    source().deletedWhen().forEach(condition -> fields.add(condition.field()));
+    if (elements != null) {
+      fields.addAll(elements.fields());
+    }
+    fields.addAll(view.fields());
+    return List.copyOf(fields);
+  }
+
+  /** Returns null if the source's {@code where} leaves the record out. */
+  public @Nullable Reading read(Received received) throws InvalidRecord {
+    Scope scope = new Scope(received);
+    boolean tombstone = received.fields() == null;
+    if (!tombstone && !where.allHold(scope)) {
+      return null;
+    }
+    Key named = new Key(key.read(scope, new Packer(24).number(subject.id())));
+    long time = recordTime(scope, tombstone);
+    if (tombstone || deletedWhen.anyHolds(scope)) {
+      return new Reading(named, time, tombstone, null);
+    }
+    Packer body = new Packer();
+    if (elements == null) {
+      view.read(scope, body);
+    } else {
+      elements.read(scope, named, view, body);
+    }
+    checkTaken(body);
+    return new Reading(named, time, false, body.toBytes());
+  }
+
+  static void checkTaken(Packer body) throws InvalidRecord {
+    if (body.size() > Limits.TAKEN_BYTES) {
+      throw new InvalidRecord(
+          Reason.TOO_LARGE,
+          null,
+          "The values taken from the record come to more than the limit of "
+              + Limits.TAKEN_BYTES
+              + " bytes.");
+    }
+  }
+
+  private long recordTime(Scope scope, boolean tombstone) throws InvalidRecord {
+    if (!source().hasHistory()) {
+      return Times.BEGINNING;
+    }
+    String field = recordTime == null || tombstone ? Source.TIMESTAMP : recordTime.field();
+    long time;
+    if (recordTime == null || tombstone) {
+      time = scope.received().firstSnapshot() ? Times.BEGINNING : scope.received().timestamp();
+    } else if (recordTime.read(scope) instanceof Instant moment) {
+      time = Times.micros(moment);
+    } else {
+      throw new InvalidRecord(
+          Reason.NULL_TIME, field, field + " is null, but the record time must have a value.");
+    }
+    // Midnight of 1900-01-01 in any zone means "always".
+    if (Math.abs(time - Times.BEGINNING) < Times.DAY) {
+      return Times.BEGINNING;
+    }
+    if (time < Times.BEGINNING || time >= Times.END) {
+      throw new InvalidRecord(
+          Reason.TIME_OUT_OF_RANGE,
+          field,
+          Times.instant(time)
+              + " in "
+              + field
+              + " is no record time, which is from 1900 on and before 9999-12-31.");
+    }
+    return time;
+  }
+}

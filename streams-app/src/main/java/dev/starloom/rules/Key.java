@@ -1,0 +1,75 @@
+package dev.starloom.rules;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names one member, looked-up row or fact: the number of its {@link Subject}, then the parts of its
+ * natural key. Everything stored about it has these bytes as its prefix.
+ */
+public final class Key implements Comparable<Key> {
+  private static final Hasher64 HASHER = Hashing.xxh3_64();
+
+  private final byte[] bytes;
+  private final long hash;
+
+  public Key(byte[] bytes) {
+    this.bytes = bytes;
+    this.hash = hash(bytes);
+  }
+
+  public static Key of(Subject subject, @Nullable Object... parts) {
+    return new Key(new Packer(24).number(subject.id()).values(parts).toBytes());
+  }
+
+  /** A hash that may be stored: XXH3, which is the same in every release. */
+  public static long hash(byte[] bytes) {
+    return HASHER.hashBytesToLong(bytes);
+  }
+
+  public long hash() {
+    return hash;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int subjectId() {
+    return new Unpacker(bytes).count();
+  }
+
+  public @Nullable Object[] parts(int count) {
+    Unpacker in = new Unpacker(bytes);
+    in.count();
+    return in.values(count);
+  }
+
+  /** This key with more bytes after it. */
+  public Key extended(byte[] more) {
+    return new Key(new Packer(bytes.length + more.length).raw(bytes).raw(more).toBytes());
+  }
+
+  @Override
+  public int compareTo(Key other) {
+    return Arrays.compareUnsigned(bytes, other.bytes);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Key key && hash == key.hash && Arrays.equals(bytes, key.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    return (int) hash;
+  }
+
+  @Override
+  public String toString() {
+    return HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.starloom.rules;
+
+import dev.starloom.model.Dimension;
+import dev.starloom.model.Fact;
+import dev.starloom.model.Model;
+import dev.starloom.model.Notation;
+import dev.starloom.model.Source;
+import dev.starloom.model.Target;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A model, compiled once into the readers and positions that the rules use for every record. */
+public final class Plan {
+  private final Model model;
+  private final List<Subject> subjects;
+  private final List<Intake> intakes = new ArrayList<>();
+
+  private Plan(Model model) {
+    this.model = model;
+    Subjects numbering = new Subjects();
+    // Stored keys hold these numbers, so they must not depend on the order in the model's file.
+    Map<String, DimensionPlan> dimensions = new HashMap<>();
+    for (Dimension dimension : byName(model.dimensions())) {
+      dimensions.put(
+          dimension.name(),
+          numbering.add(id -> new DimensionPlan(id, dimension, model, numbering)));
+    }
+    for (Fact fact : byName(model.facts())) {
+      numbering.add(id -> new FactPlan(id, fact, model, dimensions, numbering));
+    }
+    subjects = numbering.list();
+    subjects.forEach(this::addIntakes);
+  }
+
+  public static Plan of(Model model) {
+    return new Plan(model);
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  public List<Subject> subjects() {
+    return subjects;
+  }
+
+  public <S extends Subject> List<S> subjects(Class<S> kind) {
+    return subjects.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  public Subject subject(Key key) {
+    return subjects.get(key.subjectId() - 1);
+  }
+
+  /** Every way in which a target reads this source. */
+  public List<Intake> intakes(String source) {
+    return intakes.stream().filter(intake -> intake.source().name().equals(source)).toList();
+  }
+
+  /** The length of the longest chain of lookups. */
+  public int lookupDepth() {
+    int deepest = 0;
+    for (LookupPlan lookup : subjects(LookupPlan.class)) {
+      int depth = 1;
+      for (LookupPlan at = lookup; at.parent() > 0; at = at.view().tree().get(at.parent() - 1)) {
+        depth++;
+      }
+      deepest = Math.max(deepest, depth);
+    }
+    return deepest;
+  }
+
+  private void addIntakes(Subject subject) {
+    if (subject instanceof LookupPlan lookup) {
+      Source source = lookup.view().source();
+      intakes.add(
+          new Intake(
+              lookup,
+              0,
+              lookup.view(),
+              new KeyReader(source.key(), source.notation(), false),
+              null));
+    } else if (subject instanceof FactPlan plan) {
+      Fact fact = plan.fact();
+      Notation notation = plan.view().source().notation();
+      Fact.Each each = fact.each();
+      intakes.add(
+          new Intake(
+              plan,
+              0,
+              plan.view(),
+              new KeyReader(fact.key(), notation, false),
+              each == null ? null : new Elements(each, notation)));
+    } else if (subject instanceof DimensionPlan plan) {
+      for (DimensionPlan.Feed feed : plan.feeds()) {
+        KeyReader key =
+            new KeyReader(
+                feed.key(), feed.view().source().notation(), plan.dimension().ignoreCase());
+        intakes.add(new Intake(plan, feed.rank(), feed.view(), key, null));
+      }
+    }
+  }
+
+  private static <T extends Target> List<T> byName(List<T> targets) {
+    return targets.stream().sorted(Comparator.comparing(Target::name)).toList();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.starloom.rules;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A valid record, as one target takes it.
+ *
+ * @param time its record time
+ * @param tombstone whether it is a delete that is dated no earlier than its key's latest record
+ * @param body the values taken, packed; null for a delete
+ */
+public record Reading(Key key, long time, boolean tombstone, byte @Nullable [] body) {
+
+  /** The record time, given the latest that this key has had in this source. */
+  public long timeAfter(long latest) {
+    return tombstone ? Math.max(time, latest) : time;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.starloom.topology;
+
+import dev.starloom.model.Dimension;
+import dev.starloom.model.Fact;
+import dev.starloom.model.Limits;
+import dev.starloom.model.Model;
+import dev.starloom.model.Source;
+import dev.starloom.rules.Plan;
+import dev.starloom.schemas.AvroSchemas;
+import dev.starloom.schemas.TableSpec;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** The names and settings of the topics that Starloom creates for a model. */
+public final class Topics {
+  static final String READ_STORE = "read";
+  static final String MEMBERS_STORE = "members";
+  static final String FACTS_STORE = "facts";
+
+  private static final Map<String, String> COMPACTED =
+      Map.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.CLEANUP_POLICY_COMPACT,
+          // A sink that is away for longer than this would miss deletes.
+          TopicConfig.DELETE_RETENTION_MS_CONFIG,
+          Long.toString(Duration.ofDays(30).toMillis()));
+  private static final Map<String, String> KEPT =
+      Map.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.CLEANUP_POLICY_DELETE,
+          TopicConfig.RETENTION_MS_CONFIG,
+          "-1",
+          TopicConfig.RETENTION_BYTES_CONFIG,
+          "-1");
+  private static final Map<String, String> HOP =
+      with(KEPT, TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(2 * Limits.MESSAGE_BYTES));
+  private static final Map<String, String> SHORT_LIVED =
+      with(
+          with(KEPT, TopicConfig.RETENTION_MS_CONFIG, "3600000"),
+          TopicConfig.SEGMENT_MS_CONFIG,
+          "3600000");
+
+  private final Model model;
+
+  private Topics(Model model) {
+    this.model = model;
+  }
+
+  public static Topics of(Model model) {
+    return new Topics(model);
+  }
+
+  /** The topics that some target reads. */
+  public List<String> sources() {
+    Plan plan = Plan.of(model);
+    return model.sources().values().stream()
+        .filter(source -> !plan.intakes(source.name()).isEmpty())
+        .map(Source::topic)
+        .distinct()
+        .toList();
+  }
+
+  public String dimension(Dimension dimension) {
+    return output("dim", dimension.name());
+  }
+
+  public String inferred(Dimension dimension) {
+    return output("inferred", dimension.name());
+  }
+
+  public String fact(Fact fact) {
+    return output("fact", fact.name());
+  }
+
+  public String retry(Fact fact) {
+    return output("retry", fact.name());
+  }
+
+  /** The topic of one of the books, such as {@code rejects}. */
+  public String book(String name) {
+    return output("audit", name);
+  }
+
+  /** Records and asks, on their way to the owner of a member or of a looked-up row. */
+  public String members() {
+    return hop("members");
+  }
+
+  /** Records, on their way to the owner of a fact. */
+  public String facts() {
+    return hop("facts");
+  }
+
+  /**
+   * Timelines, on their way to the owners of facts. They must not queue behind a backlog of facts.
+   */
+  public String timelines() {
+    return hop("timelines");
+  }
+
+  /** The topics between the steps. Their names are those that Kafka's reset tool deletes. */
+  public List<String> hops() {
+    return List.of(members(), facts(), timelines());
+  }
+
+  /** The tasks' replies to {@link Probe}s. */
+  public String replies() {
+    return model.name() + "-replies";
+  }
+
+  /** The changelogs of the stores, which Kafka Streams creates. */
+  public List<String> changelogs() {
+    return Stream.of(READ_STORE, MEMBERS_STORE, FACTS_STORE)
+        .map(store -> model.name() + "-" + store + "-changelog")
+        .toList();
+  }
+
+  /** Every topic that must exist before the topology starts. Replication is left to the cluster. */
+  public List<NewTopic> toCreate(int partitions) {
+    Map<String, NewTopic> topics = new LinkedHashMap<>();
+    model.sources().values().stream()
+        .filter(Source::ownTopic)
+        .forEach(source -> add(topics, source.topic(), partitions, KEPT));
+    hops().forEach(hop -> add(topics, hop, partitions, HOP));
+    add(topics, replies(), 1, SHORT_LIVED);
+    for (TableSpec table : Tables.of(model)) {
+      // One sink task writes a partition, and only fact tables gain from more than one writer.
+      add(topics, table.topic(), table.role() == TableSpec.Role.FACT ? partitions : 1, COMPACTED);
+    }
+    for (Dimension dimension : model.dimensions()) {
+      add(topics, inferred(dimension), 1, KEPT);
+    }
+    return List.copyOf(topics.values());
+  }
+
+  private static void add(
+      Map<String, NewTopic> topics, String name, int partitions, Map<String, String> settings) {
+    topics.put(
+        name,
+        new NewTopic(name, Optional.of(partitions), Optional.empty())
+            .configs(
+                with(
+                    settings,
+                    TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                    Integer.toString(Limits.MESSAGE_BYTES))));
+  }
+
+  private static Map<String, String> with(Map<String, String> settings, String name, String value) {
+    Map<String, String> more = new HashMap<>(settings);
+    more.put(name, value);
+    return more;
+  }
+
+  private String output(String kind, String name) {
+    // Topic names allow a hyphen and a leading digit, which Avro's names do not.
+    String spelled =
+        Stream.of(name.split("-", -1))
+            .map(part -> AvroSchemas.name("_" + part).substring(1))
+            .collect(Collectors.joining("-"));
+    return model.name() + "." + kind + "." + spelled;
+  }
+
+  private String hop(String name) {
+    return model.name() + "-" + name + "-repartition";
+  }
+}

@@ -1,0 +1,6 @@
+/**
+ * The Kafka Streams topology: processors and stores that apply the rules one record at a time. Read
+ * {@link dev.starloom.topology.StarTopology} first. It uses {@code model}, {@code rules}, {@code
+ * decode} and {@code schemas}.
+ */
+package dev.starloom.topology;
