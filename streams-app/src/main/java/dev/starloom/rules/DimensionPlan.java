@@ -27,7 +27,7 @@ public final class DimensionPlan implements Subject {
   private final List<Attribute> attributes;
   private final List<Feed> feeds = new ArrayList<>();
   private final int[] carried;
-  private final boolean restates;
+  private final boolean hasVersions;
 
   DimensionPlan(int id, Dimension dimension, Model model, Subjects subjects) {
     this.id = id;
@@ -48,7 +48,7 @@ public final class DimensionPlan implements Subject {
             .distinct()
             .sorted()
             .toArray();
-    restates = carried.length > 0 || attributes.stream().anyMatch(Attribute::isTracked);
+    hasVersions = attributes.stream().anyMatch(Attribute::isTracked);
   }
 
   @Override
@@ -61,13 +61,22 @@ public final class DimensionPlan implements Subject {
     return dimension.key();
   }
 
+  @Override
+  public String name() {
+    return dimension.name();
+  }
+
   public Dimension dimension() {
     return dimension;
   }
 
   /** Whether a real member can still change a fact's row. If not, its facts need no index. */
   public boolean restates() {
-    return restates;
+    return hasVersions || carried.length > 0;
+  }
+
+  boolean hasVersions() {
+    return hasVersions;
   }
 
   /** The source of this rank. */
@@ -82,7 +91,7 @@ public final class DimensionPlan implements Subject {
   /** The fields taken from one record of a source, by their paths. */
   public Map<String, @Nullable Object> taken(int rank, byte[] body) {
     View view = feeds.get(rank).view();
-    return view.named(new Object[][] {new Unpacker(body).values(view.size())});
+    return view.named(view.rowsOf(body));
   }
 
   /** What facts need of a row: its surrogate key, then the columns that any of them carries. */

@@ -52,7 +52,8 @@ public final class Elements {
         KeyParts.checkSize(record.bytes().length + rest.length, key.fields().get(0));
         if (!seen.add(new Key(rest))) {
           String values =
-              JsonText.object(key.fields(), new Unpacker(rest).values(key.fields().size()));
+              JsonText.of(
+                  JsonText.named(key.fields(), new Unpacker(rest).values(key.fields().size())));
           throw new InvalidRecord(
               Reason.REPEATED_KEY,
               key.fields().get(0),

@@ -70,6 +70,11 @@ public final class FactPlan implements Subject {
     return key;
   }
 
+  @Override
+  public String name() {
+    return fact.name();
+  }
+
   public Fact fact() {
     return fact;
   }

@@ -1,5 +1,6 @@
 package dev.starloom.rules;
 
+import dev.starloom.model.Column;
 import dev.starloom.model.Limits;
 import dev.starloom.model.Source;
 import dev.starloom.model.Target;
@@ -94,6 +95,19 @@ public final class Intake {
     }
     checkTaken(body);
     return new Reading(named, time, false, body.toBytes());
+  }
+
+  /** The key of an invalid record, as the books show it; null if the key is what is wrong. */
+  public @Nullable String describeKey(Received received) {
+    try {
+      int parts = key.fields().size();
+      List<String> columns = subject.key().stream().map(Column::name).toList();
+      return JsonText.of(
+          JsonText.named(
+              columns, new Unpacker(key.read(new Scope(received), new Packer())).values(parts)));
+    } catch (InvalidRecord unreadable) {
+      return null;
+    }
   }
 
   static void checkTaken(Packer body) throws InvalidRecord {

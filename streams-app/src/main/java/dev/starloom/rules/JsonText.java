@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class JsonText {
   private JsonText() {}
 
-  public static String object(List<String> names, @Nullable Object[] values) {
+  static Map<String, @Nullable Object> named(List<String> names, @Nullable Object[] values) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (int i = 0; i < values.length; i++) {
       object.put(names.get(i), values[i]);
     }
-    return of(object);
+    return object;
   }
 
   /** Any value of a column or of {@link Fields}, or a map or list of them. */

@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record LookupPlan(int id, String path, View view, int parent, int[] by) implements Subject {
 
   @Override
+  public String name() {
+    return view.source().name();
+  }
+
+  @Override
   public List<Column> key() {
     return view.source().key().stream().map(FieldColumn::column).toList();
   }

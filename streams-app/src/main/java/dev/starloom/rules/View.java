@@ -23,7 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class View {
   /** Where a value is: in which view of the tree, and where among that view's values. */
-  record Slot(int view, int index) {}
+  record Slot(int view, int index) {
+    /** Its value among the rows of a tree's views; null if its view has no row. */
+    @Nullable Object in(@Nullable Object[] @Nullable [] rows) {
+      @Nullable Object[] row = rows[view];
+      return row == null ? null : row[index];
+    }
+  }
 
   private record KeyCheck(int[] indexes, boolean ignoreCase) {}
 
@@ -134,6 +140,13 @@ public final class View {
       checkKey(check, values);
     }
     out.values(values);
+  }
+
+  /** A root's values from a record's body, with room for the rows of its lookups. */
+  @Nullable Object[] @Nullable [] rowsOf(byte[] body) {
+    @Nullable Object[] @Nullable [] rows = new Object[1 + tree.size()][];
+    rows[0] = new Unpacker(body).values(size());
+    return rows;
   }
 
   /** The values of a tree's views by their paths, leaving out the views that have no row. */

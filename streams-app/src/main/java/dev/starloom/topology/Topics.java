@@ -111,7 +111,7 @@ public final class Topics {
     return List.of(members(), facts(), timelines());
   }
 
-  /** The tasks' replies to {@link Probe}s. */
+  /** The tasks' replies to {@link Barriers}. */
   public String replies() {
     return model.name() + "-replies";
   }

@@ -1,0 +1,280 @@
+package dev.starloom.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.model.Attribute;
+import dev.starloom.rules.Series.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's records, and the versions that they make. A record marks the window of time that it
+ * can affect, and only that window is folded again, so its cost does not grow with the history.
+ */
+public final class Member {
+  /** The series that a member keeps. Their numbers are stored: add new ones at the end. */
+  private enum Part {
+    /** The windows whose states must be worked out again. */
+    STALE,
+    /** The windows whose versions' rows may have changed. */
+    CHANGED,
+    /** The tracked values and the deleted flag, so that each step is a version. */
+    VERSIONS,
+    /** One step: the values that are the same on every version. */
+    COMMON,
+    /** One step: the last state. */
+    LAST
+  }
+
+  /** Series below this number are the caller's own. */
+  public static final int FIRST_SERIES = 8;
+
+  private static final int FIRST_SOURCE = 16;
+  private static final int FIRST_ATTRIBUTE = 1 << 16;
+
+  /** One version: its time and its row. */
+  public record Version(Window valid, @Nullable Object[] row) {}
+
+  private final DimensionPlan plan;
+  private final Key key;
+  private final IntFunction<Series> series;
+  private final List<Attribute> attributes;
+  private final List<RecordLog> logs = new ArrayList<>();
+
+  /** A view of the member whose state is in these series. */
+  public Member(DimensionPlan plan, Key key, IntFunction<Series> series) {
+    this.plan = plan;
+    this.key = key;
+    this.series = series;
+    attributes = plan.attributes();
+    for (int rank = 0; rank < plan.sourceCount(); rank++) {
+      logs.add(new RecordLog(series.apply(FIRST_SOURCE + rank)));
+    }
+  }
+
+  public boolean isReal() {
+    return States.born(logs) < Times.END;
+  }
+
+  /** The records of the source of this rank. */
+  public RecordLog log(int rank) {
+    return logs.get(rank);
+  }
+
+  /** The states of a real member. */
+  public States states(Function<Key, Timeline> lookedUp) {
+    return new States(plan, logs, lookedUp);
+  }
+
+  public RecordLog.Arrival add(int rank, Reading reading, Origin origin) {
+    long bornBefore = States.born(logs);
+    long startBefore = States.start(logs);
+    RecordLog log = logs.get(rank);
+    RecordLog.Arrival arrival = log.add(reading, origin);
+    long time = arrival.time();
+    if (bornBefore == Times.END) {
+      markStale(Window.ALWAYS);
+    } else if (arrival.matters()) {
+      // The primary's values outlast its deletes, and its first ones reach back.
+      long to = rank == 0 ? log.firstValuesFrom(time + 1, true) : log.slots().after(time);
+      long lead = Math.max(startBefore, States.start(logs));
+      boolean leads = time <= lead || (rank == 0 && time <= bornBefore);
+      markStale(leads ? new Window(Times.BEGINNING, Math.max(to, lead)) : new Window(time, to));
+    }
+    return arrival;
+  }
+
+  /** Notes that the states in a window may have changed, as when a looked-up row has. */
+  public void markStale(Window window) {
+    timeline(Part.STALE).mark(window);
+  }
+
+  /** Whether a real member has anything left to fold, or any changed version that was not taken. */
+  public boolean hasWork() {
+    return timeline(Part.STALE).markedFrom(Times.BEGINNING) != null
+        || timeline(Part.CHANGED).markedFrom(Times.BEGINNING) != null;
+  }
+
+  /**
+   * Brings a real member's versions up to date.
+   *
+   * @return false if that must wait for a looked-up row. Taking it for null meanwhile would make
+   *     versions that never existed.
+   */
+  public boolean fold(Function<Key, Timeline> lookedUp) {
+    Timeline stale = timeline(Part.STALE);
+    Window window = stale.markedFrom(Times.BEGINNING);
+    if (window == null) {
+      return true;
+    }
+    States states = states(lookedUp);
+    boolean complete = true;
+    for (; window != null; window = stale.markedFrom(window.to())) {
+      if (fold(
+          states,
+          window.from() <= states.start() ? new Window(Times.BEGINNING, window.to()) : window)) {
+        stale.fill(window, Timeline.GAP);
+      } else {
+        complete = false;
+      }
+    }
+    if (complete && timeline(Part.COMMON).fill(Window.ALWAYS, common()) != null) {
+      timeline(Part.CHANGED).mark(Window.ALWAYS);
+    }
+    return complete;
+  }
+
+  /**
+   * Takes the next version whose row may have changed, searching from a time on and then from the
+   * beginning; null if there is none.
+   */
+  public @Nullable Version takeChanged(long from) {
+    Timeline changed = timeline(Part.CHANGED);
+    Window window = changed.markedFrom(from);
+    window = window == null ? changed.markedFrom(Times.BEGINNING) : window;
+    if (window == null) {
+      return null;
+    }
+    Version version = versionAt(window.from());
+    changed.fill(version.valid(), Timeline.GAP);
+    return version;
+  }
+
+  /** The version of a folded member that is valid at a time. */
+  public Version versionAt(long time) {
+    Series versions = timeline(Part.VERSIONS).steps();
+    Step step = requireNonNull(versions.floor(time));
+    Window valid = new Window(step.time(), versions.after(time));
+    @Nullable Object[] parts = key.parts(plan.key().size());
+    @Nullable Object[] row =
+        DimensionRows.keyed(
+            plan, parts, SurrogateKeys.of(plan.dimension().name(), parts, valid.from()));
+    Unpacker tracked = new Unpacker(step.value());
+    Unpacker common = new Unpacker(timeline(Part.COMMON).at(Times.BEGINNING));
+    boolean deleted = tracked.flag() | common.flag();
+    int at = 1 + parts.length;
+    for (Attribute attribute : attributes) {
+      row[at++] = attribute.isTracked() ? tracked.value() : common.value();
+      if (attribute.scd() == 3 || attribute.scd() == 6) {
+        row[at++] = common.value();
+      }
+    }
+    DimensionRows.finish(row, valid, false, deleted);
+    return new Version(valid, row);
+  }
+
+  private boolean fold(States states, Window window) {
+    List<Long> times = new ArrayList<>();
+    List<States.State> found = new ArrayList<>();
+    for (long time = window.from();
+        time < window.to();
+        time = found.get(found.size() - 1).until()) {
+      times.add(time);
+      found.add(states.at(time));
+    }
+    if (!found.stream().allMatch(States.State::complete)) {
+      return false;
+    }
+    Window changed = timeline(Part.VERSIONS).replace(window, steps(times, found, this::tracked));
+    if (changed != null) {
+      // The version before ends elsewhere now, and the one after may have a new start.
+      timeline(Part.CHANGED)
+          .mark(
+              new Window(
+                  Math.max(Times.BEGINNING, changed.from() - 1),
+                  Math.min(Times.END, changed.to() + 1)));
+    }
+    for (int i = 0; i < attributes.size(); i++) {
+      int index = i;
+      int scd = attributes.get(i).scd();
+      if (scd == 0 || scd == 3) {
+        values(i)
+            .replace(
+                window,
+                steps(
+                    times,
+                    found,
+                    state ->
+                        packed(
+                            scd == 0
+                                ? state.given()[index]
+                                : orDefault(state.given()[index], index))));
+      }
+    }
+    if (window.to() == Times.END) {
+      States.State last = found.get(found.size() - 1);
+      timeline(Part.LAST)
+          .fill(Window.ALWAYS, new Packer().flag(last.deleted()).values(last.given()).toBytes());
+    }
+    return true;
+  }
+
+  private byte[] tracked(States.State state) {
+    Packer out = new Packer().flag(plan.hasVersions() && state.deleted());
+    for (int i = 0; i < attributes.size(); i++) {
+      if (attributes.get(i).isTracked()) {
+        out.value(orDefault(state.given()[i], i));
+      }
+    }
+    return out.toBytes();
+  }
+
+  /** The values that stand on every version, in the order of their columns. */
+  private byte[] common() {
+    Unpacker last = new Unpacker(timeline(Part.LAST).at(Times.BEGINNING));
+    Packer out = new Packer().flag(last.flag() && !plan.hasVersions());
+    for (int i = 0; i < attributes.size(); i++) {
+      Object current = orDefault(last.value(), i);
+      switch (attributes.get(i).scd()) {
+        case 0 -> out.value(orDefault(firstGiven(values(i)), i));
+        case 1, 6 -> out.value(current);
+        case 3 -> out.value(current).value(previous(values(i)));
+        default -> {}
+      }
+    }
+    return out.toBytes();
+  }
+
+  /** Neighbouring steps differ, so the first value that is not null is in one of the first two. */
+  private static @Nullable Object firstGiven(Timeline values) {
+    Object first = unpacked(values.at(Times.BEGINNING));
+    return first != null ? first : unpacked(values.at(values.steps().after(Times.BEGINNING)));
+  }
+
+  private static @Nullable Object previous(Timeline values) {
+    return unpacked(values.at(requireNonNull(values.steps().floor(Times.END)).time() - 1));
+  }
+
+  private @Nullable Object orDefault(@Nullable Object value, int attribute) {
+    return value != null ? value : attributes.get(attribute).fallback();
+  }
+
+  private static List<Step> steps(
+      List<Long> times, List<States.State> states, Function<States.State, byte[]> value) {
+    List<Step> steps = new ArrayList<>(times.size());
+    for (int i = 0; i < times.size(); i++) {
+      steps.add(new Step(times.get(i), value.apply(states.get(i))));
+    }
+    return steps;
+  }
+
+  private static byte[] packed(@Nullable Object value) {
+    return new Packer().value(value).toBytes();
+  }
+
+  private static @Nullable Object unpacked(byte[] value) {
+    return value.length == 0 ? null : new Unpacker(value).value();
+  }
+
+  private Timeline timeline(Part part) {
+    return new Timeline(series.apply(FIRST_SERIES + part.ordinal()));
+  }
+
+  /** The values that a type 0 or type 3 attribute went through. */
+  private Timeline values(int attribute) {
+    return new Timeline(series.apply(FIRST_ATTRIBUTE + attribute));
+  }
+}

@@ -1,0 +1,156 @@
+package dev.starloom.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.model.Dimension;
+import dev.starloom.model.Fact.OnMissing;
+import dev.starloom.rules.Resolution.Miss;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one fact: follows its lookups, then gives each reference its version. */
+public final class Resolver {
+  /** What the fact's task knows of other rows. */
+  public interface Surroundings {
+    /**
+     * The {@link Sighting} of a looked-up row or a member at a time.
+     *
+     * @param infers whether the member is to be inferred if it is not real
+     */
+    byte[] sight(int link, Key row, long time, boolean infers);
+
+    /** Notes that the fact names this member of a {@code from_facts} or calendar dimension. */
+    void name(Key placeholder);
+  }
+
+  private final FactPlan plan;
+  private final Surroundings surroundings;
+  private final @Nullable Object[] @Nullable [] rows;
+  private final List<Miss> misses = new ArrayList<>(0);
+  private boolean held;
+
+  private Resolver(FactPlan plan, byte[] body, Surroundings surroundings) {
+    this.plan = plan;
+    this.surroundings = surroundings;
+    rows = plan.view().rowsOf(body);
+  }
+
+  public static Resolution resolve(
+      FactPlan plan, Key fact, byte[] body, Surroundings surroundings) {
+    return new Resolver(plan, body, surroundings).resolve(fact);
+  }
+
+  private Resolution resolve(Key fact) {
+    lookUp();
+    // Without its looked-up rows a fact names no placeholder, so its references are left alone.
+    @Nullable Object[] row = held || !misses.isEmpty() ? null : row(fact);
+    if (held) {
+      return Resolution.HELD;
+    }
+    if (misses.isEmpty()) {
+      return new Resolution.Settled(row, misses, "");
+    }
+    boolean keptOut = misses.stream().anyMatch(Miss::unmatched);
+    return new Resolution.Settled(
+        keptOut ? null : row, misses, JsonText.of(plan.view().named(rows)));
+  }
+
+  private void lookUp() {
+    for (LookupPlan lookup : plan.view().tree()) {
+      @Nullable Object[] parent = rows[lookup.parent()];
+      if (parent == null) {
+        continue;
+      }
+      int link = lookup.view().number() - 1;
+      Key key = lookup.rowNamedBy(parent);
+      byte[] value =
+          key == null
+              ? Sighting.MISSING.bare()
+              : surroundings.sight(link, key, Times.LATEST, false);
+      switch (Sighting.of(value)) {
+        case UNHEARD -> held = true;
+        case MISSING, INFERRED -> misses.add(new Miss(link, key, true));
+        case PRESENT -> rows[link + 1] = Sighting.valuesOf(value, lookup.view().size());
+      }
+    }
+  }
+
+  private @Nullable Object[] row(Key fact) {
+    @Nullable Object[] row = Arrays.copyOf(fact.parts(plan.key().size()), plan.width());
+    int at = plan.key().size();
+    long time = Times.LATEST;
+    View.Slot eventTime = plan.eventTime();
+    if (eventTime != null) {
+      Instant moment = (Instant) requireNonNull(eventTime.in(rows));
+      row[at++] = moment;
+      time = Math.max(Times.BEGINNING, Math.min(Times.LATEST, Times.micros(moment)));
+    }
+    for (View.Slot measure : plan.measures()) {
+      row[at++] = measure.in(rows);
+    }
+    int link = plan.view().tree().size();
+    for (FactPlan.Pointer pointer : plan.pointers()) {
+      @Nullable Object[] member = member(link++, pointer, time);
+      row[at++] = member[0];
+      for (int position : pointer.carry()) {
+        row[at++] = member[position];
+      }
+    }
+    row[at] = !misses.isEmpty();
+    return row;
+  }
+
+  /** What the fact takes of the row that a reference resolves to. */
+  private @Nullable Object[] member(int link, FactPlan.Pointer pointer, long time) {
+    DimensionPlan dimension = pointer.dimension();
+    @Nullable Object[] parts = new Object[pointer.by().length];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = KeyParts.normal(pointer.by()[i].in(rows), dimension.dimension().ignoreCase());
+    }
+    if (!(dimension.dimension() instanceof Dimension.Sourced)) {
+      return KeyParts.nulls(parts) == parts.length
+          ? pointer.unknown()
+          : placeholder(pointer, parts);
+    }
+    OnMissing policy = pointer.reference().onMissing();
+    if (KeyParts.nulls(parts) > 0) {
+      if (policy == OnMissing.REJECT) {
+        misses.add(new Miss(link, null, true));
+      }
+      return pointer.unknown();
+    }
+    Key key = Key.of(dimension, parts);
+    byte[] value = surroundings.sight(link, key, time, policy == OnMissing.INFER);
+    Sighting sighting = Sighting.of(value);
+    if (sighting == Sighting.PRESENT) {
+      return Sighting.valuesOf(value, dimension.widthForFacts());
+    }
+    // "Missing" answered a reference that does not infer; this one waits for the inferred row.
+    if (sighting == Sighting.UNHEARD
+        || (sighting == Sighting.MISSING && policy == OnMissing.INFER)) {
+      held = true;
+      return pointer.unknown();
+    }
+    misses.add(new Miss(link, key, policy == OnMissing.REJECT));
+    return policy == OnMissing.INFER
+        ? dimension.forFacts(DimensionRows.placeholder(dimension, parts))
+        : pointer.unknown();
+  }
+
+  private @Nullable Object[] placeholder(FactPlan.Pointer pointer, @Nullable Object[] parts) {
+    DimensionPlan dimension = pointer.dimension();
+    if (dimension.dimension() instanceof Dimension.Calendar && parts[0] instanceof LocalDate day) {
+      surroundings.name(DimensionRows.year(dimension, day.getYear()));
+      if (pointer.carry().length == 0) {
+        return new Object[] {DimensionRows.dayKey(day)};
+      }
+    } else {
+      surroundings.name(Key.of(dimension, parts));
+    }
+    return dimension.forFacts(DimensionRows.placeholder(dimension, parts));
+  }
+}

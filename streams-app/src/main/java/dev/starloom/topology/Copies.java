@@ -1,0 +1,99 @@
+package dev.starloom.topology;
+
+import dev.starloom.rules.Key;
+import dev.starloom.rules.Replacement;
+import dev.starloom.rules.Series;
+import dev.starloom.rules.Timeline;
+import dev.starloom.rules.Times;
+import dev.starloom.rules.Window;
+import dev.starloom.topology.PostingList.Posting;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's copies of the timelines of rows that other tasks own, and the index of what depends on
+ * them. An answer, a member's arrival and a late version are all one event here: a timeline
+ * changed.
+ */
+final class Copies {
+  /** What is done with a dependent of a row that changed. Says whether it still depends on it. */
+  interface Visitor {
+    boolean visit(Job.Restate change, long time, Key dependent);
+  }
+
+  private static final int ASKED = 0;
+  private static final int TIMELINE = 1;
+  private static final byte[] TO_HEAR = {1};
+  private static final byte[] TO_INFER = {2};
+
+  private final Task task;
+  private final Jobs jobs;
+  private final Dossiers dossiers;
+  private final Dependents dependents;
+
+  Copies(Task task, Jobs jobs, long cacheBytes) {
+    this.task = task;
+    this.jobs = jobs;
+    dossiers = new Dossiers(task.store(), true, cacheBytes);
+    dependents = new Dependents(task.store());
+  }
+
+  /** The {@link Sighting}s of a row so far. */
+  Timeline timeline(Key row) {
+    return new Timeline(dossiers.of(row).series(TIMELINE));
+  }
+
+  /**
+   * Asks a row's owner, unless this task has asked as much before.
+   *
+   * @param cause the fact for which the row is to be brought into being; null only to hear of it
+   */
+  void ask(Key row, @Nullable Key cause) {
+    Series asked = dossiers.of(row).series(ASKED);
+    byte[] before = asked.get(0);
+    byte[] now = cause == null ? TO_HEAR : TO_INFER;
+    if (before == null || before[0] < now[0]) {
+      asked.put(0, now);
+      task.outbox()
+          .send(
+              task.topics().members(),
+              row.bytes(),
+              new Message.Ask(task.partition(), cause).pack());
+    }
+  }
+
+  /** Has the dependent visited whenever the row's timeline changes at this time. */
+  void follow(Key row, long time, Key dependent) {
+    dependents.add(row, time, dependent);
+  }
+
+  void receive(Key row, Replacement replacement) {
+    Dossier dossier = dossiers.of(row);
+    Series steps = dossier.series(TIMELINE);
+    // Nothing depends on a row that this task has neither heard of nor asked for.
+    boolean known = steps.ceiling(Times.BEGINNING) != null || dossier.series(ASKED).get(0) != null;
+    Window changed = replacement.applyTo(new Timeline(steps));
+    if (changed != null && known) {
+      jobs.add(new Job.Restate(row, changed, dependents.mark(row), 0));
+    }
+  }
+
+  /**
+   * Does one step of a restatement.
+   *
+   * @param window the times of the postings to visit
+   */
+  @Nullable Job restate(Job.Restate job, Window window, Visitor visitor) {
+    if (dependents.settle(job.row(), job.mark()) > 0) {
+      return job;
+    }
+    int next =
+        dependents
+            .list(job.row())
+            .visit(
+                job.chunk(),
+                window,
+                (Posting posting) ->
+                    visitor.visit(job, posting.time(), new Key(posting.dependent())));
+    return next < 0 ? null : new Job.Restate(job.row(), job.window(), job.mark(), next);
+  }
+}

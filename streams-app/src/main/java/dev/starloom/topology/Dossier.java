@@ -1,0 +1,197 @@
+package dev.starloom.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.rules.Key;
+import dev.starloom.rules.Packer;
+import dev.starloom.rules.Series;
+import dev.starloom.rules.Series.Step;
+import dev.starloom.rules.Unpacker;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the {@link Series} that a task keeps of one row. Most rows fit one stored value, which costs
+ * one read and no iterator. A long history is cut into pages, so that a change rewrites only its
+ * own page and no value outgrows a message.
+ */
+final class Dossier {
+  private static final int PAGE_BYTES = 8 << 10;
+  private static final int ROOT = 0;
+
+  private final Dossiers shelf;
+  private final Key row;
+  private final Page root;
+
+  /** The pages after the root; null while there are none. */
+  private @Nullable Overflow overflow;
+
+  private boolean changed;
+
+  /**
+   * Each page's number, placed where its first entry is or was, and the pages in use since the last
+   * flush.
+   */
+  private static final class Overflow {
+    private final Page directory;
+    private final Map<Integer, Page> open = new HashMap<>();
+    private final Set<Integer> changed = new HashSet<>();
+    private int lastNumber;
+
+    Overflow(Page directory, int lastNumber) {
+      this.directory = directory;
+      this.lastNumber = lastNumber;
+    }
+  }
+
+  Dossier(Dossiers shelf, Key row) {
+    this.shelf = shelf;
+    this.row = row;
+    Unpacker in = shelf.read(row, ROOT);
+    root = in == null ? new Page(2) : Page.unpack(in);
+    if (in != null && in.hasMore()) {
+      overflow = new Overflow(Page.unpack(in), in.count());
+    }
+  }
+
+  Key row() {
+    return row;
+  }
+
+  /** About how much of the heap it takes between flushes. */
+  int weight() {
+    int entries = root.size() + (overflow == null ? 0 : overflow.directory.size());
+    return 280 + row.bytes().length + root.bytes() + 36 * entries;
+  }
+
+  Series series(int id) {
+    return new Series() {
+      @Override
+      public @Nullable Step floor(long time) {
+        return Dossier.this.floor(id, time);
+      }
+
+      @Override
+      public @Nullable Step ceiling(long time) {
+        return Dossier.this.ceiling(id, time);
+      }
+
+      @Override
+      public void put(long time, byte[] value) {
+        Dossier.this.put(id, time, value);
+      }
+
+      @Override
+      public void remove(long time) {
+        Dossier.this.remove(id, time);
+      }
+    };
+  }
+
+  /** Stores what changed, and lets go of all pages but the root. */
+  void flush() {
+    Overflow more = overflow;
+    if (changed) {
+      Packer out = root.pack(Packer.stamped());
+      shelf.write(row, ROOT, more == null ? out : more.directory.pack(out).number(more.lastNumber));
+      changed = false;
+    }
+    if (more != null) {
+      for (int number : more.changed) {
+        Page page = requireNonNull(more.open.get(number));
+        shelf.write(row, number, page.size() == 0 ? null : page.pack(Packer.stamped()));
+      }
+      more.changed.clear();
+      more.open.clear();
+    }
+  }
+
+  private @Nullable Step floor(int id, long time) {
+    for (int place = place(id, time); place >= -1; place--) {
+      Page page = page(place);
+      int index = page.floor(id, time);
+      if (index >= 0) {
+        return page.step(index, id);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Step ceiling(int id, long time) {
+    int places = overflow == null ? 0 : overflow.directory.size();
+    for (int place = place(id, time); place < places; place++) {
+      Page page = page(place);
+      int index = page.floor(id, time - 1) + 1;
+      if (index < page.size()) {
+        return page.step(index, id);
+      }
+    }
+    return null;
+  }
+
+  private void put(int id, long time, byte[] value) {
+    int place = place(id, time);
+    Page page = changing(place);
+    page.put(id, time, value);
+    shelf.holding(value.length);
+    if (page.bytes() > PAGE_BYTES && page.size() > 1) {
+      Overflow more = overflow == null ? new Overflow(new Page(2), ROOT) : overflow;
+      overflow = more;
+      Page later = page.split();
+      int number = ++more.lastNumber;
+      more.directory.put(later.series(0), later.time(0), new Packer(10).number(number).toBytes());
+      more.open.put(number, later);
+      more.changed.add(number);
+      changed = true;
+    }
+  }
+
+  private void remove(int id, long time) {
+    int place = place(id, time);
+    Page page = changing(place);
+    page.remove(id, time);
+    if (place >= 0 && page.size() == 0) {
+      Page directory = requireNonNull(overflow).directory;
+      directory.remove(directory.series(place), directory.time(place));
+      changed = true;
+    }
+  }
+
+  /** Where in the directory an entry's page is; -1 for the root. */
+  private int place(int id, long time) {
+    return overflow == null ? -1 : overflow.directory.floor(id, time);
+  }
+
+  private Page changing(int place) {
+    shelf.inUse(this);
+    if (place < 0) {
+      changed = true;
+    } else {
+      requireNonNull(overflow).changed.add(number(place));
+    }
+    return page(place);
+  }
+
+  private Page page(int place) {
+    if (place < 0) {
+      return root;
+    }
+    return requireNonNull(overflow)
+        .open
+        .computeIfAbsent(
+            number(place),
+            number -> {
+              Page page = Page.unpack(requireNonNull(shelf.read(row, number)));
+              shelf.inUse(this);
+              shelf.holding(page.bytes());
+              return page;
+            });
+  }
+
+  private int number(int place) {
+    return new Unpacker(requireNonNull(overflow).directory.value(place)).count();
+  }
+}

@@ -1,0 +1,169 @@
+package dev.starloom.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.rules.DimensionPlan;
+import dev.starloom.rules.Elements;
+import dev.starloom.rules.FactPlan;
+import dev.starloom.rules.Key;
+import dev.starloom.rules.Latest;
+import dev.starloom.rules.Origin;
+import dev.starloom.rules.Plan;
+import dev.starloom.rules.Resolution;
+import dev.starloom.rules.Resolver;
+import dev.starloom.rules.Sighting;
+import dev.starloom.rules.Ties;
+import dev.starloom.rules.Unpacker;
+import dev.starloom.topology.StoredFact.Emitted;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The third step. It keeps each fact's winning record, resolves it against local copies of the
+ * timelines, and resolves it again whenever one of those changes at its event time.
+ */
+final class FactOwner implements OwnerStep.Owner {
+  private static final long[] NO_POSTINGS = new long[0];
+
+  private final Plan plan;
+  private final TaskStore store;
+  private final Copies copies;
+  private final @Nullable FactOutput[] outputs;
+
+  FactOwner(Task task, Jobs jobs) {
+    plan = task.plan();
+    store = task.store();
+    copies = new Copies(task, jobs, task.cacheBytes() / 8 * 7);
+    outputs = new FactOutput[plan.subjects().size() + 1];
+    Rejects rejects = new Rejects(task);
+    plan.subjects(FactPlan.class)
+        .forEach(fact -> outputs[fact.id()] = new FactOutput(task, fact, rejects));
+  }
+
+  @Override
+  public void receive(Key row, Message message) {
+    if (message instanceof Message.Read read) {
+      add((FactPlan) plan.subject(row), row, read);
+    } else if (message instanceof Message.Tell tell) {
+      copies.receive(row, tell.replacement());
+    }
+  }
+
+  @Override
+  public @Nullable Job work(Job job) {
+    Job.Restate restate = (Job.Restate) job;
+    return copies.restate(restate, restate.window(), this::restate);
+  }
+
+  private void add(FactPlan fact, Key key, Message.Read read) {
+    StoredFact before = stored(key);
+    Latest latest =
+        Latest.after(before == null ? null : before.latest(), read.reading(), read.origin());
+    if (latest == null) {
+      return;
+    }
+    if (fact.fact().each() == null) {
+      // A delete is kept too, so that an older record does not bring the fact back.
+      store.put(key, resolve(fact, key, latest, before).pack());
+      return;
+    }
+    store.put(key, new StoredFact(latest, Emitted.NOTHING, NO_POSTINGS).pack());
+    Origin origin = latest.ties().winner().origin();
+    Map<Key, byte[]> elements = Elements.of(key, latest.body());
+    for (Key element : Elements.of(key, before == null ? null : before.latest().body()).keySet()) {
+      if (!elements.containsKey(element)) {
+        resolve(
+            fact,
+            element,
+            new Latest(latest.time(), Ties.of(new Ties.Entry(origin, null))),
+            stored(element));
+        store.delete(element);
+      }
+    }
+    elements.forEach(
+        (element, body) ->
+            store.put(
+                element,
+                resolve(
+                        fact,
+                        element,
+                        new Latest(latest.time(), Ties.of(new Ties.Entry(origin, body))),
+                        stored(element))
+                    .pack()));
+  }
+
+  private boolean restate(Job.Restate change, long time, Key key) {
+    long posting = Fingerprints.ofPosting(change.row(), time);
+    StoredFact before = stored(key);
+    if (before == null || !before.hasPosting(posting)) {
+      return false;
+    }
+    StoredFact after = resolve((FactPlan) plan.subject(key), key, before.latest(), before);
+    if (!after.emitted().equals(before.emitted())
+        || !Arrays.equals(after.postings(), before.postings())) {
+      store.put(key, after.pack());
+    }
+    return after.hasPosting(posting);
+  }
+
+  private StoredFact resolve(FactPlan fact, Key key, Latest latest, @Nullable StoredFact before) {
+    Ties.Entry winner = latest.ties().winner();
+    byte[] body = winner.body();
+    Links links = new Links(fact, key, before);
+    Resolution resolution =
+        body == null ? Resolution.GONE : Resolver.resolve(fact, key, body, links);
+    Emitted emitted = before == null ? Emitted.NOTHING : before.emitted();
+    if (resolution instanceof Resolution.Settled settled) {
+      emitted = requireNonNull(outputs[fact.id()]).emit(key, emitted, settled, winner.origin());
+    }
+    return new StoredFact(latest, emitted, links.postings);
+  }
+
+  private @Nullable StoredFact stored(Key key) {
+    Unpacker in = store.get(key);
+    return in == null ? null : StoredFact.unpack(in);
+  }
+
+  /**
+   * Answers one fact's questions from the copies, asks what they lack, and indexes what may change.
+   */
+  private final class Links implements Resolver.Surroundings {
+    private final FactPlan fact;
+    private final Key key;
+    private final @Nullable StoredFact before;
+    private final long[] postings;
+
+    Links(FactPlan fact, Key key, @Nullable StoredFact before) {
+      this.fact = fact;
+      this.key = key;
+      this.before = before;
+      postings = new long[fact.links()];
+    }
+
+    @Override
+    public byte[] sight(int link, Key row, long time, boolean infers) {
+      byte[] value = copies.timeline(row).at(time);
+      Sighting sighting = Sighting.of(value);
+      if (sighting == Sighting.UNHEARD || (sighting == Sighting.MISSING && infers)) {
+        copies.ask(row, infers ? key : null);
+      }
+      boolean fixed =
+          sighting == Sighting.PRESENT
+              && fact.linkSubject(link) instanceof DimensionPlan dimension
+              && !dimension.restates();
+      if (!fixed) {
+        postings[link] = Fingerprints.ofPosting(row, time);
+        if (before == null || !before.hasPosting(postings[link])) {
+          copies.follow(row, time, key);
+        }
+      }
+      return value;
+    }
+
+    @Override
+    public void name(Key placeholder) {
+      copies.ask(placeholder, key);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.starloom.topology;
+
+import dev.starloom.rules.Key;
+import dev.starloom.rules.Origin;
+import dev.starloom.rules.Packer;
+import dev.starloom.rules.Reading;
+import dev.starloom.rules.Replacement;
+import dev.starloom.rules.Unpacker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one step of the topology tells another. The Kafka key is the {@link Key} that it is about.
+ */
+sealed interface Message {
+
+  /** A valid record, for the owner of its key. */
+  record Read(int rank, Reading reading, Origin origin) implements Message {}
+
+  /**
+   * A task lacks a row's timeline, or a fact names a placeholder.
+   *
+   * @param partition the task that wants to hear of the row
+   * @param cause if the member is to be inferred, the fact that names it; else null
+   */
+  record Ask(int partition, @Nullable Key cause) implements Message {}
+
+  /** An owner's answer, or news of a change. They share a topic, so neither overtakes the other. */
+  record Tell(Replacement replacement) implements Message {}
+
+  /** Asks a task to reply once all that it received before has had its effect. */
+  record Barrier(long id) implements Message {}
+
+  default byte[] pack() {
+    Packer out = Packer.stamped();
+    if (this instanceof Read read) {
+      Reading reading = read.reading();
+      out.tag('R')
+          .number(read.rank())
+          .fixed(reading.time())
+          .flag(reading.tombstone())
+          .optionalBytes(reading.body());
+      read.origin().pack(out);
+    } else if (this instanceof Ask ask) {
+      Key cause = ask.cause();
+      out.tag('A').number(ask.partition()).optionalBytes(cause == null ? null : cause.bytes());
+    } else if (this instanceof Tell tell) {
+      tell.replacement().pack(out.tag('T'));
+    } else if (this instanceof Barrier barrier) {
+      out.tag('B').fixed(barrier.id());
+    }
+    return out.toBytes();
+  }
+
+  static Message unpack(Key key, byte[] packed) {
+    Unpacker in = Unpacker.stamped(packed);
+    int tag = in.tag();
+    return switch (tag) {
+      case 'R' ->
+          new Read(
+              in.count(),
+              new Reading(key, in.fixed(), in.flag(), in.optionalBytes()),
+              Origin.unpack(in));
+      case 'A' -> new Ask(in.count(), keyOrNull(in.optionalBytes()));
+      case 'T' -> new Tell(Replacement.unpack(in));
+      case 'B' -> new Barrier(in.fixed());
+      default -> throw new IllegalStateException("An internal message has the unknown tag " + tag);
+    };
+  }
+
+  private static @Nullable Key keyOrNull(byte @Nullable [] bytes) {
+    return bytes == null ? null : new Key(bytes);
+  }
+}

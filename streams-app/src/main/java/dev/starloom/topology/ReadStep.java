@@ -1,0 +1,166 @@
+package dev.starloom.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.decode.Decoder;
+import dev.starloom.decode.Decoders;
+import dev.starloom.decode.Memory;
+import dev.starloom.model.Source;
+import dev.starloom.model.ValueParser;
+import dev.starloom.rules.FactPlan;
+import dev.starloom.rules.Intake;
+import dev.starloom.rules.InvalidRecord;
+import dev.starloom.rules.Origin;
+import dev.starloom.rules.Packer;
+import dev.starloom.rules.Reading;
+import dev.starloom.rules.Received;
+import dev.starloom.rules.RecordIdentity;
+import dev.starloom.rules.Times;
+import dev.starloom.rules.Unpacker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first step: decodes each source's records, and sends the valid ones to the owners of their
+ * keys.
+ */
+final class ReadStep implements Step {
+  private final Task task;
+  private final Rejects rejects;
+  private final Decoder loaded = Decoders.loaded();
+  private final Map<String, List<SourceReader>> byTopic = new HashMap<>();
+  private final String factsHop;
+  private final String membersHop;
+
+  private record SourceReader(
+      Source source, List<Intake> intakes, Decoder decoder, Memory memory) {}
+
+  ReadStep(Task task) {
+    this.task = task;
+    rejects = new Rejects(task);
+    factsHop = task.topics().facts();
+    membersHop = task.topics().members();
+    for (Source source : task.model().sources().values()) {
+      List<Intake> intakes = task.plan().intakes(source.name());
+      if (!intakes.isEmpty()) {
+        boolean needsKey =
+            intakes.stream()
+                .flatMap(intake -> intake.fields().stream())
+                .anyMatch(
+                    field -> field.regionMatches(true, 0, Source.KEY, 0, Source.KEY.length()));
+        Decoder decoder = Decoders.of(source, task.wiring().registry(), needsKey);
+        byTopic
+            .computeIfAbsent(source.topic(), topic -> new ArrayList<>())
+            .add(
+                new SourceReader(
+                    source, intakes, decoder, new StoredMemory(task.store(), source.name())));
+      }
+    }
+  }
+
+  @Override
+  public void process(Incoming record) {
+    for (SourceReader reader : requireNonNull(byTopic.get(record.place().topic()))) {
+      read(reader, record);
+    }
+  }
+
+  private void read(SourceReader reader, Incoming record) {
+    LoadStamp stamp = null;
+    Received received;
+    try {
+      stamp = LoadStamp.of(record.headers());
+      received = decode(reader, record, stamp);
+    } catch (InvalidRecord fault) {
+      String payload =
+          (stamp == null ? reader.decoder() : loaded).payload(record.key(), record.value());
+      // Bytes that are not text may print alike and still be different records.
+      String identity =
+          stamp != null
+              ? ValueParser.strip(payload)
+              : Fingerprints.id(
+                  new Packer()
+                      .optionalBytes(record.value() == null ? record.key() : record.value()));
+      for (Intake intake : reader.intakes()) {
+        rejects.invalid(intake, identity, fault, null, payload, origin(record, stamp));
+      }
+      return;
+    }
+    if (received != null) {
+      judge(reader, record, stamp, received);
+    }
+  }
+
+  private @Nullable Received decode(SourceReader reader, Incoming record, @Nullable LoadStamp stamp)
+      throws InvalidRecord {
+    if (stamp == null) {
+      // Any timestamp past this is out of range, and a larger one would overflow.
+      long micros = Math.min(record.timestamp(), Times.END / 1_000) * 1_000;
+      return reader.decoder().decode(record.key(), record.value(), micros, reader.memory());
+    }
+    InvalidRecord fault = stamp.fault();
+    if (fault != null) {
+      throw fault;
+    }
+    return loaded.decode(record.key(), record.value(), stamp.asOf(), reader.memory());
+  }
+
+  private void judge(
+      SourceReader reader, Incoming record, @Nullable LoadStamp stamp, Received received) {
+    Origin origin = origin(record, stamp);
+    for (Intake intake : reader.intakes()) {
+      try {
+        Reading reading = intake.read(received);
+        if (reading != null) {
+          String hop = intake.subject() instanceof FactPlan ? factsHop : membersHop;
+          task.outbox()
+              .send(
+                  hop,
+                  reading.key().bytes(),
+                  new Message.Read(intake.rank(), reading, origin).pack());
+        }
+      } catch (InvalidRecord fault) {
+        String payload =
+            (stamp == null ? reader.decoder() : loaded).payload(record.key(), record.value());
+        rejects.invalid(
+            intake,
+            RecordIdentity.of(received, reader.source().notation()),
+            fault,
+            intake.describeKey(received),
+            payload,
+            origin);
+      }
+    }
+  }
+
+  private static Origin origin(Incoming record, @Nullable LoadStamp stamp) {
+    RecordMetadata place = record.place();
+    return new Origin(
+        place.partition(),
+        place.offset(),
+        record.timestamp(),
+        stamp == null ? null : stamp.file(),
+        stamp == null ? 0 : stamp.line());
+  }
+
+  private record StoredMemory(TaskStore store, String source) implements Memory {
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+      Unpacker in = store.get(StoreKeys.decoderMemory(source, key));
+      return in == null ? null : in.rest();
+    }
+
+    @Override
+    public void put(byte[] key, byte @Nullable [] value) {
+      if (value == null) {
+        store.delete(StoreKeys.decoderMemory(source, key));
+      } else {
+        store.put(StoreKeys.decoderMemory(source, key), Packer.stamped().raw(value));
+      }
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.starloom.topology;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WriteBufferManager;
+
+/** Makes all stores share one bounded cache, so that state may be far larger than memory. */
+public final class RocksDbBudget implements RocksDBConfigSetter {
+  private record Shared(Cache cache, WriteBufferManager writeBuffers) {}
+
+  /** By budget. They serve the stores of the whole process, and are never closed. */
+  private static final Map<Long, Shared> SHARED = new ConcurrentHashMap<>();
+
+  @Override
+  public void setConfig(String store, Options options, Map<String, Object> settings) {
+    long budget = Budgets.rocksDbBytes(settings);
+    Shared shared =
+        SHARED.computeIfAbsent(
+            budget,
+            bytes -> {
+              Cache cache = new LRUCache(bytes, 2, false, 0.4);
+              return new Shared(cache, new WriteBufferManager(bytes / 2, cache));
+            });
+    BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
+    table.setBlockCache(shared.cache());
+    table.setCacheIndexAndFilterBlocks(true);
+    table.setCacheIndexAndFilterBlocksWithHighPriority(true);
+    options.setTableFormatConfig(table);
+    options.setWriteBufferManager(shared.writeBuffers());
+    options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+    // Most facts are new, so most reads are misses. This lets them skip the write buffers too.
+    options.setMemtablePrefixBloomSizeRatio(0.03);
+    options.setMemtableWholeKeyFiltering(true);
+  }
+
+  @Override
+  public void close(String store, Options options) {}
+}

@@ -1,0 +1,152 @@
+package dev.starloom.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.function.Function;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link Step}: drops repeated records, gives it time for its jobs, and paces the commits.
+ */
+final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, byte[]> {
+  private static final Duration TICK = Duration.ofMillis(5);
+
+  /** A thread that processes fewer records than this in a tick has no backlog. */
+  private static final int QUIET_RECORDS = 100;
+
+  private static final long QUIET_COMMIT_MS = 100;
+
+  /** A commit covers all tasks of a thread, so it is the thread that is busy or quiet. */
+  private static final ThreadLocal<Pace> PACE = ThreadLocal.withInitial(Pace::new);
+
+  private static final class Pace {
+    private long records;
+    private long committedAt;
+  }
+
+  private final Wiring wiring;
+  private final String name;
+  private final Function<Task, Step> steps;
+  private @Nullable Running running;
+
+  /**
+   * @param name of the step, and of its store
+   */
+  StepProcessor(Wiring wiring, String name, Function<Task, Step> steps) {
+    this.wiring = wiring;
+    this.name = name;
+    this.steps = steps;
+  }
+
+  static String hookName(String step) {
+    return step + "-commit";
+  }
+
+  @Override
+  public void init(ProcessorContext<Outbox.Address, byte[]> context) {
+    // A task whose transaction failed is initialised again, and must remember nothing of it.
+    running = new Running(context);
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    requireNonNull(running).process(record);
+  }
+
+  @Override
+  public void close() {
+    running = null;
+  }
+
+  private final class Running {
+    private final ProcessorContext<Outbox.Address, byte[]> context;
+    private final Pace pace = PACE.get();
+    private final TaskStore store;
+    private final Marks marks;
+    private final Step step;
+    private @Nullable Cancellable ticking;
+    private long recordsAtTick;
+    private boolean consumed;
+    private boolean uncommitted;
+
+    Running(ProcessorContext<Outbox.Address, byte[]> context) {
+      this.context = context;
+      store = new TaskStore(context.getStateStore(name));
+      marks = new Marks(store, wiring.topicIds());
+      long cacheBytes = Budgets.timelineBytes(context.appConfigs()) / wiring.partitions();
+      step =
+          steps.apply(
+              new Task(
+                  wiring,
+                  context.taskId().partition(),
+                  store,
+                  new Outbox(context, name),
+                  cacheBytes));
+      context.<CommitHook>getStateStore(hookName(name)).beforeCommit(this::beforeCommit);
+      if (step.isBusy()) {
+        startTicking();
+      }
+    }
+
+    void process(Record<byte[], byte[]> record) {
+      RecordMetadata place = context.recordMetadata().orElseThrow();
+      if (marks.isNew(place)) {
+        step.process(
+            new Incoming(
+                place, record.timestamp(), record.key(), record.value(), record.headers()));
+        store.flushIfFull();
+      }
+      pace.records++;
+      consumed = true;
+      uncommitted = true;
+      if (ticking == null) {
+        startTicking();
+      }
+    }
+
+    private void tick(long now) {
+      if (!consumed) {
+        // Only the offsets in a transaction let Kafka fence a task that has moved elsewhere.
+        step.nudge();
+        context.commit();
+        stopTicking();
+        return;
+      }
+      uncommitted |= step.isBusy();
+      boolean awaited = step.work();
+      boolean quiet = pace.records - recordsAtTick < QUIET_RECORDS && !step.isBusy();
+      recordsAtTick = pace.records;
+      if (awaited || (quiet && uncommitted && now - pace.committedAt >= QUIET_COMMIT_MS)) {
+        context.commit();
+        uncommitted = false;
+      }
+      if (!uncommitted && !step.isBusy()) {
+        // Streams commits after every punctuation, so an idle task must have none.
+        stopTicking();
+      }
+    }
+
+    private void beforeCommit() {
+      store.flush();
+      pace.committedAt = context.currentSystemTimeMs();
+      uncommitted = false;
+    }
+
+    private void startTicking() {
+      recordsAtTick = pace.records;
+      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
+    }
+
+    private void stopTicking() {
+      requireNonNull(ticking).cancel();
+      ticking = null;
+    }
+  }
+}

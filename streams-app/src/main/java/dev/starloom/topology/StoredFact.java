@@ -1,0 +1,80 @@
+package dev.starloom.topology;
+
+import dev.starloom.rules.Latest;
+import dev.starloom.rules.Packer;
+import dev.starloom.rules.Unpacker;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a task keeps of one fact. With {@code each}, the record has one of these, which emits
+ * nothing, and each element has its own.
+ *
+ * @param postings for each link, the fingerprint of its posting in the index, or {@link
+ *     Output#NOTHING}
+ */
+record StoredFact(Latest latest, Emitted emitted, long[] postings) {
+
+  /**
+   * What the output topics hold of a fact.
+   *
+   * @param row the fingerprint of its row, or {@link Output#NOTHING}
+   */
+  record Emitted(long row, @Nullable Trouble trouble) {
+    static final Emitted NOTHING = new Emitted(Output.NOTHING, null);
+  }
+
+  /**
+   * What the retry topic and the rejects hold of a fact.
+   *
+   * @param state a fingerprint of the fields taken
+   * @param awaited the links that it is parked for
+   * @param unmatched the links that are listed as unmatched
+   * @param parkedAt since when it is parked, in milliseconds
+   */
+  record Trouble(long state, BitSet awaited, BitSet unmatched, long parkedAt) {}
+
+  static StoredFact unpack(Unpacker in) {
+    Latest latest = Latest.unpack(in);
+    long row = in.fixed();
+    Trouble trouble =
+        in.flag()
+            ? new Trouble(
+                in.fixed(), BitSet.valueOf(in.bytes()), BitSet.valueOf(in.bytes()), in.number())
+            : null;
+    long[] postings = new long[in.count()];
+    for (int link = 0; link < postings.length; link++) {
+      postings[link] = in.flag() ? in.fixed() : Output.NOTHING;
+    }
+    return new StoredFact(latest, new Emitted(row, trouble), postings);
+  }
+
+  Packer pack() {
+    Trouble trouble = emitted.trouble();
+    Packer out = latest.pack(Packer.stamped()).fixed(emitted.row()).flag(trouble != null);
+    if (trouble != null) {
+      out.fixed(trouble.state())
+          .bytes(trouble.awaited().toByteArray())
+          .bytes(trouble.unmatched().toByteArray())
+          .number(trouble.parkedAt());
+    }
+    out.number(postings.length);
+    for (long posting : postings) {
+      if (posting == Output.NOTHING) {
+        out.flag(false);
+      } else {
+        out.flag(true).fixed(posting);
+      }
+    }
+    return out;
+  }
+
+  boolean hasPosting(long fingerprint) {
+    for (long posting : postings) {
+      if (posting == fingerprint) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
