@@ -1,0 +1,69 @@
+package dev.starloom.cli;
+
+import dev.starloom.loading.Onlooker;
+import java.io.PrintWriter;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a load's warnings, and on a terminal a bar for each long step. */
+final class LoadDisplay implements Onlooker {
+  private static final int WIDTH = 79;
+  private static final int LONGEST_STEP = 32;
+  private static final int PERCENT = 100;
+
+  private final PrintWriter err;
+  private final boolean terminal;
+  private final WaitingNotice waiting;
+  private @Nullable ProgressBar bar;
+
+  LoadDisplay(PrintWriter err, boolean terminal) {
+    this.err = err;
+    this.terminal = terminal;
+    this.waiting = new WaitingNotice(err);
+  }
+
+  /** Messages quote users' files, whose control characters a terminal would obey. */
+  static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
+  }
+
+  @Override
+  public void progress(String step, double share) {
+    if (bar == null && terminal && share < 1) {
+      bar =
+          new ProgressBarBuilder()
+              .setTaskName(printable(step.substring(0, Math.min(step.length(), LONGEST_STEP))))
+              .setInitialMax(PERCENT)
+              .setStyle(ProgressBarStyle.ASCII)
+              .setUpdateIntervalMillis(200)
+              .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
+              .build();
+    }
+    if (bar != null) {
+      bar.stepTo((long) (share * PERCENT));
+      if (share >= 1) {
+        bar.close();
+        bar = null;
+        draw(" ".repeat(WIDTH) + "\r");
+      }
+    }
+  }
+
+  private void draw(String line) {
+    err.print("\r" + line);
+    err.flush();
+  }
+
+  @Override
+  public void warning(String sentence) {
+    err.println("Warning: " + printable(sentence));
+  }
+
+  @Override
+  public void waitingFor(String what) {
+    waiting.accept(what);
+  }
+}

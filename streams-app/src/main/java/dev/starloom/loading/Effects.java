@@ -1,0 +1,97 @@
+package dev.starloom.loading;
+
+import dev.starloom.loading.Inspection.Findings;
+import dev.starloom.loading.Outcome.Reason;
+import dev.starloom.loading.Summary.TableEffect;
+import dev.starloom.model.Model;
+import dev.starloom.model.Target;
+import dev.starloom.service.Query;
+import dev.starloom.service.Rows;
+import dev.starloom.service.WarehouseReader;
+import dev.starloom.topology.Tables;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the books say has happened since a load started. On a service that also takes other input,
+ * that includes the effect of the other input.
+ *
+ * @param batches the ids of the warehouse transactions, oldest first
+ */
+record Effects(List<String> batches, List<TableEffect> tables) {
+  private static final String BATCHES =
+      "SELECT CAST(batch_id AS text) FROM audit_batches WHERE finished_at >= ?"
+          + " GROUP BY batch_id ORDER BY min(finished_at)";
+  private static final String CHANGES =
+      "SELECT table_name, sum(inserted), sum(updated), sum(deleted) FROM audit_batches"
+          + " WHERE finished_at >= ? GROUP BY table_name";
+
+  // One min() over both columns keeps an origin with its own detail.
+  private static final String UNMATCHED =
+      "SELECT target, field, count(*), min(origin || ': ' || detail) FROM audit_rejects"
+          + " WHERE reason = 'unmatched'"
+          + " AND batch_id IN (SELECT batch_id FROM audit_batches WHERE finished_at >= ?)"
+          + " GROUP BY target, field ORDER BY field";
+
+  static Effects since(
+      Instant start, Model model, WarehouseReader warehouse, List<Findings> files) {
+    List<Query> queries = new ArrayList<>();
+    Stream.of(BATCHES, CHANGES, UNMATCHED).forEach(sql -> queries.add(Query.of(sql, start)));
+    for (var fact : model.facts()) {
+      String parked = Tables.parked(model, fact).name().replace("\"", "\"\"");
+      queries.add(Query.of("SELECT count(*) FROM \"" + parked + "\""));
+    }
+    List<Rows> results = warehouse.query(queries);
+
+    List<TableEffect> tables = new ArrayList<>();
+    for (Target dimension : model.dimensions()) {
+      tables.add(effect(dimension, results.get(1), 0, reasons(dimension, files, results.get(2))));
+    }
+    for (int i = 0; i < model.facts().size(); i++) {
+      Target fact = model.facts().get(i);
+      long parked = number(results.get(3 + i).values().get(0), 0);
+      tables.add(effect(fact, results.get(1), parked, reasons(fact, files, results.get(2))));
+    }
+    return new Effects(results.get(0).values().stream().map(row -> text(row, 0)).toList(), tables);
+  }
+
+  private static TableEffect effect(
+      Target target, Rows changes, long parked, List<Reason> reasons) {
+    List<@Nullable Object> row =
+        rowsOf(target.table(), changes).findFirst().orElse(List.of(target.table(), 0L, 0L, 0L));
+    return new TableEffect(
+        target.table(), number(row, 1), number(row, 2), number(row, 3), parked, reasons);
+  }
+
+  /** Invalid records are counted from the files, since the books list a repeated one only once. */
+  private static List<Reason> reasons(Target target, List<Findings> files, Rows unmatched) {
+    Map<String, Reason> reasons = new LinkedHashMap<>();
+    files.stream()
+        .map(file -> file.outcomes().get(target.name()))
+        .filter(Objects::nonNull)
+        .flatMap(outcome -> outcome.reasons().stream())
+        .forEach(reason -> reasons.merge(reason.kind(), reason, Reason::plus));
+    Stream<Reason> waiting =
+        rowsOf(target.name(), unmatched)
+            .map(row -> new Reason("unmatched " + text(row, 1), number(row, 2), text(row, 3)));
+    return Stream.concat(reasons.values().stream(), waiting).toList();
+  }
+
+  private static Stream<List<@Nullable Object>> rowsOf(String name, Rows rows) {
+    return rows.values().stream().filter(row -> name.equals(row.get(0)));
+  }
+
+  private static long number(List<@Nullable Object> row, int column) {
+    return ((Number) Objects.requireNonNull(row.get(column))).longValue();
+  }
+
+  private static String text(List<@Nullable Object> row, int column) {
+    return String.valueOf(row.get(column));
+  }
+}

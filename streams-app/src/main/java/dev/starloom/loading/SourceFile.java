@@ -1,0 +1,68 @@
+package dev.starloom.loading;
+
+import dev.starloom.files.FileRecord;
+import dev.starloom.files.InputFile;
+import dev.starloom.files.ReadOptions;
+import dev.starloom.files.RecordReader;
+import dev.starloom.model.Source;
+import dev.starloom.rules.Intake;
+import dev.starloom.rules.Plan;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * A file and the source that it is loaded into.
+ *
+ * @param intakes all that will read its records: the source's, and those of any source that shares
+ *     its topic
+ */
+record SourceFile(Source source, InputFile input, List<Intake> intakes) {
+  private static final int RECORDS_A_REPORT = 1024;
+
+  static SourceFile of(Plan plan, Source source, InputFile file) {
+    List<Intake> intakes =
+        plan.model().sources().values().stream()
+            .filter(other -> other.topic().equals(source.topic()))
+            .flatMap(other -> plan.intakes(other.name()).stream())
+            .toList();
+    return new SourceFile(source, file, intakes);
+  }
+
+  String name() {
+    return input.name();
+  }
+
+  List<Intake> ownIntakes() {
+    return intakes.stream().filter(intake -> intake.source().equals(source)).toList();
+  }
+
+  RecordReader open() {
+    Set<String> expected =
+        ownIntakes().stream()
+            .flatMap(intake -> intake.fields().stream())
+            .map(field -> field.toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+    return input.open(new ReadOptions(source.encoding(), source.sheet(), expected));
+  }
+
+  /** Gives every record to {@code action}, and returns the reader's warnings. */
+  List<String> read(String doing, Onlooker onlooker, Consumer<FileRecord> action) {
+    String step = doing + " " + name();
+    try (RecordReader reader = open()) {
+      long count = 0;
+      for (FileRecord record = reader.next(); record != null; record = reader.next()) {
+        action.accept(record);
+        if (++count % RECORDS_A_REPORT == 0) {
+          // The reader buffers, so it reaches the end before the records do.
+          onlooker.progress(step, Math.min(0.99, reader.progress()));
+        }
+      }
+      return reader.warnings();
+    } finally {
+      onlooker.progress(step, 1);
+    }
+  }
+}
