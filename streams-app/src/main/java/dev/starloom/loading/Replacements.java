@@ -40,7 +40,7 @@ final class Replacements {
   }
 
   private static String describe(Intake intake, Key key) {
-    return JsonText.object(intake.keyFields(), key.parts(intake.keyFields().size()));
+    return JsonText.of(JsonText.named(intake.keyFields(), key.parts(intake.keyFields().size())));
   }
 
   List<String> warnings(String file) {

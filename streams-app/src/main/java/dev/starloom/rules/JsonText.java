@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonText {
   private JsonText() {}
 
-  static Map<String, @Nullable Object> named(List<String> names, @Nullable Object[] values) {
+  public static Map<String, @Nullable Object> named(List<String> names, @Nullable Object[] values) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (int i = 0; i < values.length; i++) {
       object.put(names.get(i), values[i]);

@@ -1,10 +1,10 @@
 package dev.starloom.service;
 
 import dev.starloom.model.Model;
-import dev.starloom.model.Topics;
 import dev.starloom.rules.Plan;
 import dev.starloom.schemas.TableSpec;
 import dev.starloom.topology.Tables;
+import dev.starloom.topology.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

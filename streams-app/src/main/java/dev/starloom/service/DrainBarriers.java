@@ -1,7 +1,7 @@
 package dev.starloom.service;
 
-import dev.starloom.model.Topics;
 import dev.starloom.topology.Barriers;
+import dev.starloom.topology.Topics;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
