@@ -156,7 +156,7 @@ final class DimensionReader {
   private Dimension.Feed feed(
       Node.Entry entry, List<Column> key, Map<String, Attribute> attributes) {
     boolean exists = section.refersTo("source", entry.key(), sources.byName().keySet());
-    FieldPaths paths = FieldPaths.of(sources.byName().get(entry.name()));
+    FieldPaths paths = FieldPaths.of(entry.name(), sources.byName());
     Map<String, Node.Text> keyFields = new LinkedHashMap<>();
     for (Column column : key) {
       keyFields.put(

@@ -41,13 +41,13 @@ final class FactReader {
         sourceName != null && section.refersTo("source", sourceName, sources.keySet())
             ? sourceName.value()
             : "";
-    FieldPaths ofRecord = FieldPaths.of(sources.get(source));
+    FieldPaths ofRecord = FieldPaths.of(source, sources);
     FieldPaths ofRow = section.has("each") ? ofRecord.inArray() : ofRecord;
     Node.Text eventTime = section.text("event_time");
     if (eventTime != null) {
       columns.reserve("event_time");
     }
-    List<FieldColumn> key = key(section, ofRecord);
+    List<FieldColumn> key = key(section, "{order_id: long}", ofRecord);
     Fact.Each each = each(key, ofRecord);
     List<FieldColumn> measures = ColumnReader.fieldColumns(section, "columns", columns, ofRow::any);
     List<Fact.Reference> references = new ArrayList<>();
@@ -71,9 +71,8 @@ final class FactReader {
         List.copyOf(references));
   }
 
-  private List<FieldColumn> key(Section owner, FieldPaths paths) {
-    owner.require(
-        "key", owner == section ? "{order_id: long}" : "{line: {type: int, field: $index}}");
+  private List<FieldColumn> key(Section owner, String example, FieldPaths paths) {
+    owner.require("key", example);
     List<FieldColumn> key = ColumnReader.fieldColumns(owner, "key", columns, paths::own);
     for (FieldColumn column : key) {
       if (PARKED_COLUMNS.contains(column.name().toLowerCase(Locale.ROOT))) {
@@ -104,7 +103,7 @@ final class FactReader {
                 + " from an element, but key identifies the whole record. Move it to each.key.");
       }
     }
-    return new Fact.Each(array, key(each, paths.inArray()));
+    return new Fact.Each(array, key(each, "{line: {type: int, field: $index}}", paths.inArray()));
   }
 
   private Fact.@Nullable Reference reference(Node.Entry entry, FieldPaths paths) {

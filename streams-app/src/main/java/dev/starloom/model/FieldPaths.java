@@ -2,39 +2,64 @@ package dev.starloom.model;
 
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** Checks the fields that are named of one source, and spells Starloom's own {@code $} names. */
 final class FieldPaths {
   private static final List<String> BUILT_IN = List.of(Source.TIMESTAMP, Source.KEY, Source.INDEX);
 
   private final List<Source.Lookup> lookups;
+  private final Map<String, Source> sources;
   private final boolean inArray;
 
-  private FieldPaths(List<Source.Lookup> lookups, boolean inArray) {
+  private FieldPaths(List<Source.Lookup> lookups, Map<String, Source> sources, boolean inArray) {
     this.lookups = lookups;
+    this.sources = sources;
     this.inArray = inArray;
   }
 
+  /** For a source's own settings, which are read before the other sources are known. */
   static FieldPaths of(List<Source.Lookup> lookups) {
-    return new FieldPaths(lookups, false);
+    return new FieldPaths(lookups, Map.of(), false);
+  }
+
+  static FieldPaths of(String source, Map<String, Source> sources) {
+    return new FieldPaths(lookupsOf(source, sources), sources, false);
   }
 
   /** A source that does not exist has been reported already, and reads as one without lookups. */
-  static FieldPaths of(@Nullable Source source) {
-    return of(source == null ? List.of() : source.lookups());
+  private static List<Source.Lookup> lookupsOf(String name, Map<String, Source> sources) {
+    Source source = sources.get(name);
+    return source == null ? List.of() : source.lookups();
   }
 
   /** The fields while an array's element is read. */
   FieldPaths inArray() {
-    return new FieldPaths(lookups, true);
+    return new FieldPaths(lookups, sources, true);
   }
 
   /** A field that may be taken through lookups. */
   String any(Section owner, Node.Text field) {
     String path = field.value();
+    int start = 0;
+    List<Source.Lookup> offered = lookups;
+    for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', start)) {
+      String step = path.substring(start, dot);
+      Source.Lookup lookup =
+          offered.stream().filter(one -> one.name().equalsIgnoreCase(step)).findAny().orElse(null);
+      if (lookup == null) {
+        break;
+      }
+      offered = lookupsOf(lookup.source(), sources);
+      start = dot + 1;
+    }
+    return path.substring(0, start)
+        + withinRecord(owner, field, path.substring(start), inArray && start == 0);
+  }
+
+  private static String withinRecord(Section owner, Node.Text field, String path, boolean inArray) {
     if (path.isBlank()) {
-      owner.error(field, "names a field without a name.");
+      owner.error(field, "names the field " + field + ", which lacks a name.");
     }
     if (!path.startsWith("$")) {
       return path;

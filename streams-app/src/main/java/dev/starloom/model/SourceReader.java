@@ -60,7 +60,7 @@ final class SourceReader {
 
   private Source source(String name, Section section, List<Source.Lookup> lookups) {
     FieldPaths paths = FieldPaths.of(lookups);
-    String standardTopic = Topics.name(model, "source", name);
+    String standardTopic = TopicNames.of(model, "source", name);
     String topic = topic(section, standardTopic);
     Source.Capture capture = capture(section, topic);
     String format = section.choice("format", FORMATS, "json");
@@ -91,18 +91,18 @@ final class SourceReader {
   private static String topic(Section source, String standard) {
     Node.Text stated = source.text("topic");
     if (stated == null) {
-      if (standard.length() > Topics.LONGEST) {
+      if (standard.length() > TopicNames.LONGEST) {
         source.error(source.line(), "has a name that is too long for its topic. Shorten it.");
       }
       return standard;
     }
-    if (!Topics.isLegal(stated.value())) {
+    if (!TopicNames.isLegal(stated.value())) {
       source.error(
           stated,
           "has the topic "
               + stated
               + ", but Kafka allows only up to "
-              + Topics.LONGEST
+              + TopicNames.LONGEST
               + " ASCII letters, digits, dots, underscores and hyphens.");
     }
     return stated.value();

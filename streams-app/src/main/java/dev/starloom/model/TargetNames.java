@@ -25,7 +25,7 @@ final class TargetNames {
   private void checkName(Section target, String name, String longestKind) {
     if (name.isBlank()) {
       target.error(target.line(), "needs a name.");
-    } else if (Topics.name(model, longestKind, name).length() > Topics.LONGEST) {
+    } else if (TopicNames.of(model, longestKind, name).length() > TopicNames.LONGEST) {
       target.error(target.line(), "has a name that is too long for its topics. Shorten it.");
     }
   }

@@ -3,6 +3,7 @@ package dev.starloom.model;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * YAML as people type and paste it: undoes what editors and web pages do to it, line for line, and
@@ -23,6 +24,7 @@ final class TypedYaml {
               + "|(?<space>(?<=[:,\\[{-])\\h++|(?<!\\h)\\h++(?=[,\\]}#]|$))",
           Pattern.MULTILINE);
 
+  private static final Pattern CODE_FENCE = Pattern.compile("(?m)^```\\w*+\\h*+$");
   private static final Pattern INDENT = Pattern.compile("(?m)^\\h++(?=[^#\\n])");
   private static final Pattern TABBED = Pattern.compile("^ *+\\t\\s*+[^#]");
   private static final Pattern BARE_VARIABLE = Pattern.compile("[\\s:]\\$\\{env:");
@@ -33,6 +35,7 @@ final class TypedYaml {
 
   static String tidy(String typed) {
     String text = typed.replaceFirst("^\ufeff", "").replaceAll("\\r\\n?", "\n");
+    text = CODE_FENCE.matcher(text).replaceAll("");
     // Tabs alone show the nesting as well as spaces do. Mixed with spaces, their width is a guess.
     if (INDENT.matcher(text).results().allMatch(indent -> indent.group().matches("\\t+"))) {
       text = INDENT.matcher(text).replaceAll(indent -> "  ".repeat(indent.group().length()));
@@ -58,8 +61,12 @@ final class TypedYaml {
 
   /** The likely cause of a syntax error that was noticed between two lines, both from 1. */
   static String adviceFor(String text, int firstLine, int lastLine) {
+    List<String> lines = text.lines().toList();
     List<String> near =
-        text.lines().limit(lastLine).skip(Math.max(firstLine - 1, lastLine - 2)).toList();
+        IntStream.of(firstLine, Math.max(firstLine, lastLine - 1), lastLine)
+            .filter(line -> line <= lines.size())
+            .mapToObj(line -> lines.get(line - 1))
+            .toList();
     if (near.stream().anyMatch(TABBED.asPredicate())) {
       return "Tabs and spaces are mixed in the indentation; indent with spaces only.";
     }

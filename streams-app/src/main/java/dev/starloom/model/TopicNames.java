@@ -3,17 +3,17 @@ package dev.starloom.model;
 import java.util.regex.Pattern;
 
 /** The names of the topics that belong to a model. */
-public final class Topics {
+public final class TopicNames {
   static final int LONGEST = 249;
   private static final Pattern LEGAL = Pattern.compile("(?!\\.\\.?$)[\\w.-]{1," + LONGEST + "}");
 
-  private Topics() {}
+  private TopicNames() {}
 
   /**
    * {@code <model>.<kind>.<name>}. Kafka allows little but ASCII letters and digits, so the name's
    * other characters are spelt out: "é" becomes "_u00e9". So is a dot, which Kafka takes for "_".
    */
-  public static String name(String model, String kind, String name) {
+  public static String of(String model, String kind, String name) {
     StringBuilder topic = new StringBuilder(model).append('.').append(kind).append('.');
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);
