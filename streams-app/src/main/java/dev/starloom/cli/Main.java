@@ -20,8 +20,13 @@ import picocli.CommandLine.ScopeType;
     footer = {"", "Start with: starloom demo", "Each verb has its own --help, with an example."},
     versionProvider = Main.Version.class,
     subcommands = {
+      RunCommand.class,
       LoadCommand.class,
       WaitCommand.class,
+      QueryCommand.class,
+      CheckCommand.class,
+      ConnectorsCommand.class,
+      CompletionCommand.class,
     })
 public final class Main {
   @Option(

@@ -14,7 +14,7 @@ public interface Session extends WarehouseReader {
    * process, which {@link #close} stops; commands that need one then take turns.
    */
   static Session open(Model model, Options options) {
-    throw new Failure("The service is not built yet.");
+    return Turns.session(model, options);
   }
 
   /** A fresh map of the settings that any Kafka client needs to reach the cluster. */

@@ -116,8 +116,10 @@ public final class Settings {
     settings.forEach(Secrets::keepIfSecret);
     List<String> prefixes = Arrays.stream(Part.values()).map(Part::prefix).toList();
     for (String name : settings.keySet()) {
-      if (name.equals("kafka.bootstrap.servers")) {
+      if (name.matches("(kafka|streams|connect)\\.bootstrap\\.servers")) {
         errors.add(name + " is not set here. Use --kafka or STARLOOM_KAFKA.");
+      } else if (name.matches("streams\\.(application\\.id|processing\\.guarantee)")) {
+        errors.add(name + " cannot be changed. Remove it.");
       } else if (name.startsWith("starloom.") && !OWN.names().contains(name)) {
         errors.add(name + " is unknown. There are " + String.join(", ", OWN.names()) + ".");
       } else if (!name.startsWith("starloom.") && prefixes.stream().noneMatch(name::startsWith)) {

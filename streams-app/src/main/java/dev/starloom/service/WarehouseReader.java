@@ -10,7 +10,7 @@ public interface WarehouseReader extends AutoCloseable {
 
   /** Reads through the state directory's service if one runs, else directly. It starts nothing. */
   static WarehouseReader open(Model model, Options options) {
-    throw new Failure("The service is not built yet.");
+    return new Visitor(model, new Site(model, options));
   }
 
   /** Runs the queries on one snapshot, and streams their rows. */

@@ -1,0 +1,38 @@
+package dev.starloom.cli;
+
+import dev.starloom.service.Query;
+import dev.starloom.service.WarehouseReader;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "query",
+    description = "Run read-only queries on one snapshot of the warehouse.",
+    footer = "  starloom query shop.yaml --format csv \"SELECT * FROM dim_customer\"")
+final class QueryCommand extends Verb {
+  @Mixin private final ModelOptions where = new ModelOptions();
+
+  @Parameters(index = "1..*", arity = "1..*", paramLabel = "SQL", description = "One query each.")
+  private List<String> queries = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or jsonl.")
+  private Printer.Format format = Printer.Format.TABLE;
+
+  @Override
+  public void run() {
+    try (WarehouseReader warehouse = WarehouseReader.open(where.model(), where.options());
+        Printer printer = Printer.of(format, out())) {
+      warehouse.query(queries.stream().map(sql -> Query.of(sql)).toList(), printer);
+    } catch (Printer.ReaderGone e) {
+      // As after `| head`, which is no failure.
+      return;
+    }
+  }
+}

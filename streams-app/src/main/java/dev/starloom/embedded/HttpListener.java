@@ -1,0 +1,63 @@
+package dev.starloom.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** The JDK's HTTP server, which starts in a few milliseconds, with a thread for each request. */
+public final class HttpListener implements AutoCloseable {
+  static {
+    // Else each answer's headers and body are 40 ms apart.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
+  private final HttpServer server;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  public HttpListener(InetSocketAddress address) throws IOException {
+    server = HttpServer.create(address, 0);
+    server.setExecutor(threads);
+    server.start();
+  }
+
+  /** Serves every path that starts with this one, and with no longer one that has a route. */
+  public void route(String path, HttpHandler handler) {
+    server.createContext(
+        path,
+        exchange -> {
+          try (exchange) {
+            handler.handle(exchange);
+          }
+        });
+  }
+
+  /** Where a client on this machine finds it, without a final slash. */
+  public String url() {
+    InetAddress bound = server.getAddress().getAddress();
+    String host = bound.isAnyLocalAddress() ? "127.0.0.1" : bound.getHostAddress();
+    String bracketed = host.contains(":") ? "[" + host + "]" : host;
+    return "http://" + bracketed + ":" + server.getAddress().getPort();
+  }
+
+  /** Sends a whole answer. */
+  public static void answer(HttpExchange exchange, int status, String contentType, String body)
+      throws IOException {
+    byte[] bytes = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : body.getBytes(UTF_8);
+    exchange.getResponseHeaders().set("Content-Type", contentType);
+    exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
+    exchange.getResponseBody().write(bytes);
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+}

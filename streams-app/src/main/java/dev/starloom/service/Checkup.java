@@ -1,0 +1,101 @@
+package dev.starloom.service;
+
+import dev.starloom.connectors.sink.Warehouse;
+import dev.starloom.connectors.sink.WarehouseException;
+import dev.starloom.model.Model;
+import dev.starloom.schemas.HttpSchemaRegistry;
+import dev.starloom.schemas.RegistryException;
+import dev.starloom.topology.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Tries a model's connections and finds what a start would change. It changes nothing itself. */
+public final class Checkup {
+  private final Model model;
+  private final Site site;
+
+  /**
+   * What was found about one part.
+   *
+   * @param ok false if it would stop a start
+   * @param lines what is in order and what would change, or else the cause and the way out
+   */
+  public record Finding(String part, boolean ok, List<String> lines) {}
+
+  private Checkup(Model model, Site site) {
+    this.model = model;
+    this.site = site;
+  }
+
+  public static List<Finding> of(Model model, Options options) {
+    var checkup = new Checkup(model, new Site(model, options));
+    var findings = new ArrayList<Finding>();
+    findings.add(examine("kafka", checkup::kafka));
+    findings.add(examine("registry", checkup::registry));
+    findings.add(examine("warehouse", checkup::warehouse));
+    return findings;
+  }
+
+  private static Finding examine(String part, Supplier<List<String>> examination) {
+    try {
+      return new Finding(part, true, examination.get());
+    } catch (Failure | RegistryException | WarehouseException e) {
+      return new Finding(part, false, List.of(Failure.describe(e)));
+    }
+  }
+
+  private List<String> kafka() {
+    if (site.kafka().isEmpty()) {
+      return List.of("embedded");
+    }
+    try (var cluster = new Cluster(site.kafka().get(), false, site.settings())) {
+      site.checkCluster(cluster.id());
+      var lines = new ArrayList<>(List.of(cluster.address()));
+      TopicPlan.of(model, site, cluster)
+          .missing()
+          .forEach(t -> lines.add("Create topic " + t.name() + "."));
+      return lines;
+    }
+  }
+
+  private List<String> registry() {
+    if (site.registry().isEmpty()) {
+      return List.of("embedded");
+    }
+    String url = site.registry().get();
+    try (var registry =
+        new HttpSchemaRegistry(url, site.settings().forPart(Settings.Part.REGISTRY))) {
+      registry.check();
+      return List.of(Secrets.strip(url));
+    }
+  }
+
+  private List<String> warehouse() {
+    var lines = new ArrayList<>(List.of(Secrets.strip(site.warehouse())));
+    StateDirectory state = site.state();
+    if (!site.hasDuckDb() || !state.exists()) {
+      lines.addAll(changes());
+      return lines;
+    }
+    state
+        .claimForReading()
+        .ifPresentOrElse(
+            lock -> {
+              try (lock) {
+                lines.addAll(changes());
+              }
+            },
+            () ->
+                lines.add(
+                    "A service has it open, so its tables were not compared with the model."));
+    return lines;
+  }
+
+  private List<String> changes() {
+    try (Warehouse warehouse =
+        Warehouse.openReadOnly(site.warehouseUrl(), model.schema(), model.name())) {
+      return warehouse.changes(Tables.of(model));
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package dev.starloom.service;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to a Kafka cluster, which words its failures for the user. */
+final class Cluster implements AutoCloseable {
+  private static final Duration FIRST_ANSWER = Duration.ofSeconds(15);
+  private static final Duration NEW_TOPICS = Duration.ofSeconds(60);
+
+  private final String address;
+  private final boolean embedded;
+  private final Map<String, String> settings;
+  private final Admin admin;
+
+  Cluster(String address, boolean embedded, Settings given) {
+    this.address = address;
+    this.embedded = embedded;
+    settings = clientSettings(address, embedded, given);
+    try {
+      admin = Admin.create(new HashMap<String, Object>(settings));
+    } catch (KafkaException e) {
+      throw new WrongCall(
+          "No client can be made for Kafka at %s: %s. Check --kafka and the kafka.* settings."
+              .formatted(address, Failure.describe(e)));
+    }
+  }
+
+  static Map<String, String> clientSettings(String address, boolean embedded, Settings given) {
+    var settings = new HashMap<String, String>();
+    if (embedded) {
+      // A start is a chain of "not yet" answers, and asking again costs nothing on loopback.
+      settings.put("retry.backoff.ms", "10");
+      settings.put("retry.backoff.max.ms", "100");
+      settings.put("reconnect.backoff.ms", "10");
+      settings.put("enable.metrics.push", "false");
+      settings.put("metric.reporters", "");
+    }
+    settings.putAll(given.forPart(Settings.Part.KAFKA));
+    settings.put("bootstrap.servers", address);
+    return Map.copyOf(settings);
+  }
+
+  String address() {
+    return address;
+  }
+
+  /** What every client needs to connect. */
+  Map<String, String> settings() {
+    return settings;
+  }
+
+  /** What the members of a consumer group add, unless the user has set otherwise. */
+  Map<String, String> memberSettings() {
+    var member = new HashMap<String, String>();
+    // Members learn of a rebalance at their next heartbeat, and close after their last fetch.
+    member.put("heartbeat.interval.ms", embedded ? "100" : "500");
+    member.put("fetch.max.wait.ms", embedded ? "100" : "500");
+    member.put("session.timeout.ms", "15000");
+    member.keySet().removeAll(settings.keySet());
+    return member;
+  }
+
+  Admin admin() {
+    return admin;
+  }
+
+  String id() {
+    return id(FIRST_ANSWER);
+  }
+
+  String id(Duration patience) {
+    var options = new DescribeClusterOptions().timeoutMs((int) patience.toMillis());
+    return await(admin.describeCluster(options).clusterId(), "connect");
+  }
+
+  Set<String> topics() {
+    return await(
+        admin.listTopics(new ListTopicsOptions().listInternal(true)).names(), "list topics");
+  }
+
+  /** Another instance may be creating the same ones. */
+  void create(Collection<NewTopic> topics) {
+    admin
+        .createTopics(topics)
+        .values()
+        .forEach(
+            (name, created) -> {
+              try {
+                await(created, "create the topic " + name);
+              } catch (Failure e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                  throw e;
+                }
+              }
+            });
+  }
+
+  TopicDescription describe(String topic) {
+    return requireNonNull(describe(List.of(topic)).get(topic));
+  }
+
+  /** Waits for topics that the brokers have not heard of yet. */
+  Map<String, TopicDescription> describe(Collection<String> topics) {
+    var patience = new Patience(NEW_TOPICS);
+    while (true) {
+      try {
+        return await(admin.describeTopics(topics).allTopicNames(), "describe " + topics);
+      } catch (Failure e) {
+        if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || !patience.pause()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  void send(List<ProducerRecord<byte[], byte[]>> records) {
+    var bytes = new ByteArraySerializer();
+    try (var producer = new KafkaProducer<>(new HashMap<String, Object>(settings), bytes, bytes)) {
+      var sent = new ArrayList<Future<?>>();
+      records.forEach(record -> sent.add(producer.send(record)));
+      sent.forEach(one -> await(one, "write"));
+    }
+  }
+
+  /** Spares new members the wait for the sessions of those that were killed. */
+  void evictMembers(String group) {
+    var everyone = new RemoveMembersFromConsumerGroupOptions();
+    await(admin.removeMembersFromConsumerGroup(group, everyone).all(), "empty the group " + group);
+  }
+
+  <T extends @Nullable Object> T await(Future<T> answer, String action) {
+    try {
+      return answer.get();
+    } catch (InterruptedException e) {
+      throw Patience.interrupted();
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      throw new Failure(
+          "Kafka at %s: could not %s: %s.%s"
+              .formatted(address, action, Failure.describe(cause), wayOut(cause)),
+          cause);
+    }
+  }
+
+  private static String wayOut(Throwable cause) {
+    if (cause instanceof AuthenticationException) {
+      return " Check kafka.sasl.* and kafka.ssl.* in the --config file.";
+    }
+    if (cause instanceof AuthorizationException) {
+      return " Grant the ACLs that docs/configuration.md lists.";
+    }
+    return cause instanceof TimeoutException
+        ? " Check that it is up. If it uses TLS or SASL, give kafka.security.protocol in a --config file."
+        : "";
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

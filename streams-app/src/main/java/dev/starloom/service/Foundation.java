@@ -1,0 +1,135 @@
+package dev.starloom.service;
+
+import dev.starloom.connectors.sink.SinkConfig;
+import dev.starloom.connectors.sink.Warehouse;
+import dev.starloom.connectors.sink.WarehouseException;
+import dev.starloom.embedded.EmbeddedBroker;
+import dev.starloom.embedded.EmbeddedRegistry;
+import dev.starloom.model.Limits;
+import dev.starloom.model.Model;
+import dev.starloom.schemas.HttpSchemaRegistry;
+import dev.starloom.service.Parts.Stage;
+import dev.starloom.service.Service.Mode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.config.ConfigException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the topology and the sink stand on: the cluster with the model's topics, the registry and
+ * the warehouse, each embedded or outside.
+ *
+ * @param warehouse empty if there is no sink and none was named
+ */
+record Foundation(
+    Cluster cluster,
+    int partitions,
+    String registryUrl,
+    HttpSchemaRegistry registry,
+    Optional<Warehouse> warehouse) {
+  private static final Logger LOG = LoggerFactory.getLogger(Foundation.class);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
+
+  static Foundation lay(Model model, Site site, Mode mode, Parts parts) {
+    boolean usesWarehouse = mode != Mode.WITHOUT_SINK || site.hasWarehouse();
+    Optional<String> warehouseUrl =
+        Optional.of(site).filter(s -> usesWarehouse).map(Site::warehouseUrl);
+    Optional<String> outsideRegistry = site.registry();
+    Future<Optional<Warehouse>> warehouse =
+        parts.meanwhile(
+            () -> warehouseUrl.map(url -> parts.keep(Stage.STORES, connect(url, model, mode))));
+
+    String address = site.kafka().orElseGet(() -> startBroker(site, parts));
+    Cluster cluster =
+        parts.keep(Stage.CLIENTS, new Cluster(address, site.kafka().isEmpty(), site.settings()));
+    String clusterId = cluster.id();
+    site.checkCluster(clusterId);
+    TopicPlan topics = TopicPlan.of(model, site, cluster);
+    // A wrong password must leave no topic behind.
+    Optional<Warehouse> opened = Parts.await(warehouse);
+    cluster.create(topics.missing());
+    if (site.kafka().isEmpty()) {
+      evictKilledMembers(model, cluster);
+    }
+
+    String registryUrl =
+        outsideRegistry.orElseGet(() -> startRegistry(model, site, cluster, parts));
+    var registry =
+        new HttpSchemaRegistry(registryUrl, site.settings().forPart(Settings.Part.REGISTRY));
+    // It stops before the workers, which might else wait for a registry that is down.
+    parts.keep(Stage.FRONT, registry);
+    if (mode == Mode.BRIEF && outsideRegistry.isPresent()) {
+      registry.check();
+    }
+    site.remember(clusterId, usesWarehouse);
+    return new Foundation(cluster, topics.partitions(), registryUrl, registry, opened);
+  }
+
+  private static String startBroker(Site site, Parts parts) {
+    Settings settings = site.settings();
+    try {
+      EmbeddedBroker broker =
+          EmbeddedBroker.start(
+              site.state().broker(),
+              settings.brokerPort(),
+              Limits.MESSAGE_BYTES,
+              settings.forPart(Settings.Part.BROKER));
+      return parts.keep(Stage.STORES, broker).address();
+    } catch (ConfigException e) {
+      throw new WrongCall("A broker.* setting is wrong: " + e.getMessage());
+    } catch (IOException | RuntimeException e) {
+      throw new Failure("The embedded broker could not start: " + Failure.describe(e), e);
+    }
+  }
+
+  private static String startRegistry(Model model, Site site, Cluster cluster, Parts parts) {
+    try {
+      EmbeddedRegistry registry =
+          EmbeddedRegistry.start(
+              new HashMap<>(cluster.settings()),
+              TopicPlan.schemasTopic(model),
+              site.settings().registryPort());
+      return parts.keep(Stage.CLIENTS, registry).url();
+    } catch (IOException e) {
+      throw new Failure(
+          "The embedded registry could not start: %s. Check starloom.registry.port."
+              .formatted(Failure.describe(e)),
+          e);
+    }
+  }
+
+  /** The embedded broker has only just started, so the members that it remembers are dead. */
+  private static void evictKilledMembers(Model model, Cluster cluster) {
+    Set<String> own = Set.of(model.name(), "connect-" + SinkConfig.connectorName(model.name()));
+    for (GroupListing group : cluster.await(cluster.admin().listGroups().all(), "list groups")) {
+      if (own.contains(group.groupId())
+          && group.groupState().orElse(GroupState.EMPTY) != GroupState.EMPTY) {
+        cluster.evictMembers(group.groupId());
+      }
+    }
+  }
+
+  /** An always-on service waits for a warehouse that is down; a command soon gives up. */
+  private static Warehouse connect(String url, Model model, Mode mode) {
+    for (Duration pause = Duration.ofMillis(500); ; pause = pause.multipliedBy(2)) {
+      try {
+        return Warehouse.open(url, model.schema(), model.name());
+      } catch (WarehouseException e) {
+        boolean longest = pause.compareTo(LONGEST_PAUSE) >= 0;
+        if (e.kind() != WarehouseException.Kind.UNAVAILABLE || (longest && mode == Mode.BRIEF)) {
+          throw e;
+        }
+        pause = longest ? LONGEST_PAUSE : pause;
+        LOG.warn("{} Trying again in {} ms.", e.getMessage(), pause.toMillis());
+        Patience.sleep(pause);
+      }
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.starloom.service;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides whether a part that failed is restarted or ends the service, and keeps the reason. */
+final class Health {
+  private static final Logger LOG = LoggerFactory.getLogger(Health.class);
+  private static final int RESTARTS = 5;
+  private static final Duration WINDOW = Duration.ofMinutes(5);
+
+  private final CompletableFuture<String> end = new CompletableFuture<>();
+  private final Deque<Long> restarts = new ArrayDeque<>();
+
+  /**
+   * Says whether to restart the part. If not, the service has ended.
+   *
+   * @param mayPass whether the cause is one that can go away by itself
+   */
+  synchronized boolean failed(String part, String cause, boolean mayPass) {
+    long now = System.nanoTime();
+    restarts.removeIf(then -> now - then > WINDOW.toNanos());
+    if (!mayPass || restarts.size() >= RESTARTS || end.isDone()) {
+      end(part + " failed: " + cause);
+      return false;
+    }
+    restarts.add(now);
+    LOG.warn("{} failed and is being restarted: {}", part, cause);
+    return true;
+  }
+
+  /** Only the first reason counts: the other parts' failures follow from it. */
+  void end(String reason) {
+    end.complete(reason);
+  }
+
+  CompletableFuture<String> ended() {
+    return end.copy();
+  }
+
+  /** Throws the reason, once the service has ended. */
+  void check() {
+    if (end.isDone()) {
+      throw new Failure(end.join());
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.starloom.service;
+
+import dev.starloom.connectors.sink.SinkConfig;
+import dev.starloom.model.Model;
+import dev.starloom.topology.Tables;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The sink's configuration for someone else's Connect cluster. It holds no secret: in the place of
+ * each stands a variable for the worker's {@code env} config provider.
+ */
+public final class OutsideSink {
+  private OutsideSink() {}
+
+  public static Map<String, String> config(Model model, Options options) {
+    var site = new Site(model, options);
+    if (site.kafka().isEmpty() || site.hasEmbeddedWarehouse()) {
+      throw new WrongCall(
+          "A Connect cluster cannot reach the embedded parts. Give --kafka, --registry and --warehouse.");
+    }
+    Settings settings = site.settings();
+    var addresses =
+        new SinkConfig.Addresses(
+            withoutPassword(site.warehouse(), "STARLOOM_WAREHOUSE"),
+            model.schema(),
+            withoutPassword(registry(site), "STARLOOM_REGISTRY"),
+            withoutSecrets(settings.forPart(Settings.Part.REGISTRY), Settings.Part.REGISTRY),
+            withoutSecrets(
+                Cluster.clientSettings(site.kafka().get(), false, settings), Settings.Part.KAFKA));
+    return SinkConfig.connector(model.name(), Tables.of(model), addresses, settings.sinkTasks());
+  }
+
+  private static String registry(Site site) {
+    int port = site.settings().registryPort();
+    if (site.registry().isEmpty() && port == 0) {
+      throw new WrongCall(
+          "The embedded registry's port changes at each start. Give --registry, or set starloom.registry.port for a worker on this machine.");
+    }
+    return site.registry().orElse("http://127.0.0.1:" + port);
+  }
+
+  private static String withoutPassword(String url, String variable) {
+    return Secrets.strip(url).equals(url) ? url : "${env:" + variable + "}";
+  }
+
+  private static Map<String, String> withoutSecrets(
+      Map<String, String> settings, Settings.Part part) {
+    var shown = new HashMap<>(settings);
+    shown.replaceAll(
+        (name, value) ->
+            Secrets.isSecret(name)
+                ? "${env:STARLOOM_"
+                    + part
+                    + "_"
+                    + name.toUpperCase(Locale.ROOT).replace('.', '_')
+                    + "}"
+                : value);
+    return shown;
+  }
+}

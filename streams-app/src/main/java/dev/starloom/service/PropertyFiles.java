@@ -1,0 +1,64 @@
+package dev.starloom.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+
+/**
+ * The state directory's small files. Each is stamped with its format, and only its owner reads it.
+ */
+final class PropertyFiles {
+  private static final String FORMAT = "format";
+  private static final String VERSION = "1";
+
+  private PropertyFiles() {}
+
+  /** Empty if there is no such file. */
+  static Map<String, String> read(Path file) {
+    var properties = new Properties();
+    try (Reader reader = Files.newBufferedReader(file, UTF_8)) {
+      properties.load(reader);
+    } catch (NoSuchFileException e) {
+      return Map.of();
+    } catch (IOException e) {
+      throw new Failure("Cannot read " + file + ": " + Failure.describe(e), e);
+    }
+    Object format = properties.remove(FORMAT);
+    if (!VERSION.equals(format)) {
+      throw new Failure(
+          "%s has format %s, and this Starloom reads format %s. Upgrade Starloom, or give another --state."
+              .formatted(file, format, VERSION));
+    }
+    var values = new HashMap<String, String>();
+    properties.forEach((name, value) -> values.put((String) name, (String) value));
+    return values;
+  }
+
+  /** A reader finds the whole of the old file or of the new. */
+  static void write(Path file, Map<String, String> values) {
+    var properties = new Properties();
+    properties.putAll(values);
+    properties.put(FORMAT, VERSION);
+    try {
+      // A temporary file is created for its owner alone.
+      Path draft = Files.createTempFile(file.getParent(), "draft", null);
+      try (Writer writer =
+          Files.newBufferedWriter(draft, StandardOpenOption.WRITE, StandardOpenOption.SYNC)) {
+        properties.store(writer, "Written by Starloom");
+      }
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new Failure("Cannot write " + file + ": " + Failure.describe(e), e);
+    }
+  }
+}

@@ -1,0 +1,246 @@
+package dev.starloom.service;
+
+import com.sun.net.httpserver.HttpHandler;
+import dev.starloom.connectors.sink.SinkConfig;
+import dev.starloom.connectors.sink.Warehouse;
+import dev.starloom.embedded.HttpListener;
+import dev.starloom.model.Model;
+import dev.starloom.schemas.SchemaRegistry;
+import dev.starloom.service.Parts.Stage;
+import dev.starloom.service.StateDirectory.Announcement;
+import dev.starloom.topology.Seeds;
+import dev.starloom.topology.StarTopology;
+import dev.starloom.topology.Tables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.kafka.connect.runtime.isolation.Plugins;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+
+/** All the parts of one instance, running in this process. */
+public final class Service implements Session {
+  private static final Duration WATCH = Duration.ofMillis(200);
+  private static final Duration PURGE = Duration.ofMinutes(1);
+  private static final Duration PING = Duration.ofSeconds(3);
+
+  /** Why a service runs. */
+  public enum Mode {
+    /** For one command. Others may query it, but wait their turn for a session. */
+    BRIEF,
+    ALWAYS_ON,
+    /** Always on, and the warehouse is left to an outside Connect cluster. */
+    WITHOUT_SINK
+  }
+
+  /**
+   * Where the parts are, without passwords.
+   *
+   * @param warehouse {@code none} if there is no sink and none was named
+   */
+  public record Addresses(String kafka, String registry, String warehouse, String status) {}
+
+  private final Health health = new Health();
+  private final Parts parts;
+  private final HttpListener http;
+  private final Foundation foundation;
+  private final Pipeline pipeline;
+  private final Optional<SinkWorker> sink;
+  private final CatchUp catchUp;
+  private final Addresses addresses;
+
+  private Service(Model model, Site site, Mode mode, Parts parts) {
+    this.parts = parts;
+    http = parts.keep(Stage.CLIENTS, listen(site.settings()));
+    var probes = new HealthRoutes(http, health);
+    Future<Plugins> plugins = parts.meanwhile(SinkWorker::plugins);
+
+    Foundation base = Foundation.lay(model, site, mode, parts);
+    foundation = base;
+    Future<Optional<SinkWorker>> startingSink =
+        parts.meanwhile(() -> startSink(model, site, mode, base, Parts.await(plugins)));
+    pipeline = startPipeline(model, site, base);
+    base.cluster().send(Seeds.of(model));
+    catchUp = new CatchUp(model, base, health);
+    sink = Parts.await(startingSink);
+
+    parts.keep(
+        Stage.FRONT,
+        new Chore("Watching the sink", WATCH, () -> sink.ifPresent(SinkWorker::watch)));
+    parts.keep(Stage.FRONT, new Chore("Purging the inner topics", PURGE, catchUp::purge));
+    addresses =
+        new Addresses(
+            base.cluster().address(),
+            Secrets.strip(base.registryUrl()),
+            base.warehouse().isPresent() ? Secrets.strip(site.warehouse()) : "none",
+            http.url() + "/");
+    probes.started(this::unready);
+    announce(site, mode);
+  }
+
+  /**
+   * Returns once every topic and table exists. It waits for a command that has the state directory,
+   * and refuses to be a second always-on service.
+   */
+  public static Service start(Model model, Options options, Mode mode) {
+    StateDirectory state = new Site(model, options).state().create();
+    var parts = new Parts();
+    if (mode != Mode.BRIEF) {
+      parts.keep(Stage.LOCKS, state.claimAlwaysOn().orElseThrow(() -> second(state)));
+    }
+    return start(model, options, mode, parts, () -> Turns.await(state, state::claimForService));
+  }
+
+  static Service start(Model model, Options options, Mode mode, Parts parts, Supplier<Lock> turn) {
+    try {
+      parts.keep(Stage.LOCKS, turn.get());
+      // Read again: the command before this one may have stamped the directory.
+      return new Service(model, new Site(model, options), mode, parts);
+    } catch (RuntimeException | Error e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  private static Failure second(StateDirectory state) {
+    return new Failure(
+        "A service is already running on the state directory %s%s. Stop it, or give this one its own --state."
+            .formatted(state, state.announcement().map(first -> ", at " + first.url()).orElse("")));
+  }
+
+  private static HttpListener listen(Settings settings) {
+    try {
+      return new HttpListener(settings.httpAddress());
+    } catch (IOException e) {
+      throw new Failure(
+          "Cannot listen on %s: %s. Check starloom.http.host and starloom.http.port."
+              .formatted(settings.httpAddress(), e.getMessage()),
+          e);
+    }
+  }
+
+  private Pipeline startPipeline(Model model, Site site, Foundation base) {
+    Topology topology =
+        StarTopology.build(
+            model,
+            base.registry(),
+            base.partitions(),
+            topic -> base.cluster().describe(topic).topicId().toString());
+    var settings = Pipeline.settings(model, site, base.cluster(), base.partitions());
+    return parts.keep(Stage.WORKERS, new Pipeline(topology, settings, health));
+  }
+
+  private Optional<SinkWorker> startSink(
+      Model model, Site site, Mode mode, Foundation base, Plugins plugins) {
+    base.warehouse().ifPresent(warehouse -> warehouse.prepare(Tables.of(model)));
+    if (mode == Mode.WITHOUT_SINK) {
+      return Optional.empty();
+    }
+    var reach =
+        new SinkConfig.Addresses(
+            site.warehouseUrl(),
+            model.schema(),
+            base.registryUrl(),
+            site.settings().forPart(Settings.Part.REGISTRY),
+            base.cluster().settings());
+    int tasks = Math.min(site.settings().sinkTasks(), base.warehouse().orElseThrow().maxTasks());
+    Map<String, String> config = SinkConfig.connector(model.name(), Tables.of(model), reach, tasks);
+    return Optional.of(
+        parts.keep(Stage.WORKERS, new SinkWorker(plugins, site, base.cluster(), config, health)));
+  }
+
+  private void announce(Site site, Mode mode) {
+    List<String> greeting =
+        RemoteService.greeting(foundation.cluster(), foundation.registryUrl(), site.settings());
+    CommandRoutes routes = parts.keep(Stage.FRONT, new CommandRoutes(this, greeting));
+    http.route(Wire.PATH, routes);
+    parts.keep(Stage.FRONT, site.state()::withdraw);
+    site.state().announce(new Announcement(http.url(), routes.token(), mode != Mode.BRIEF));
+  }
+
+  /** Whether the stores are restored and every part has begun to work. */
+  public boolean isWorking() {
+    health.check();
+    return pipeline.isRunning() && sink.map(SinkWorker::isRunning).orElse(true);
+  }
+
+  /** Returns once {@link #isWorking}; throws if a part fails first. */
+  public void awaitWorking() {
+    while (!isWorking()) {
+      Patience.sleep(Duration.ofMillis(20));
+    }
+  }
+
+  /** What keeps records from reaching the warehouse now, if anything. */
+  public Optional<String> unready() {
+    try {
+      if (!isWorking()) {
+        return Optional.of("Kafka Streams or the sink is starting, restoring or rebalancing.");
+      }
+      foundation.cluster().id(PING);
+      return foundation.warehouse().stream()
+          .flatMap(warehouse -> warehouse.faults().stream())
+          .map(fault -> fault.message())
+          .findFirst();
+    } catch (RuntimeException e) {
+      return Optional.of(Failure.describe(e));
+    }
+  }
+
+  /** Completes with the reason when a part has failed for good, or the service was closed. */
+  public CompletableFuture<String> ended() {
+    return health.ended();
+  }
+
+  public Addresses addresses() {
+    return addresses;
+  }
+
+  /** Serves the paths that start with this one, at {@link Addresses#status}. It asks no token. */
+  public void route(String path, HttpHandler handler) {
+    http.route(path, handler);
+  }
+
+  /** For its metrics and its stores. */
+  public KafkaStreams streams() {
+    return pipeline.streams();
+  }
+
+  @Override
+  public Map<String, Object> kafka() {
+    return new HashMap<>(foundation.cluster().settings());
+  }
+
+  @Override
+  public SchemaRegistry registry() {
+    return foundation.registry();
+  }
+
+  @Override
+  public void awaitCaughtUp(Duration timeout, Consumer<String> waitingFor) {
+    catchUp.await(timeout, waitingFor);
+  }
+
+  @Override
+  public void query(List<Query> queries, Results results) {
+    Warehouse warehouse =
+        foundation
+            .warehouse()
+            .orElseThrow(
+                () -> new Failure("The service has no warehouse. Give run a --warehouse."));
+    Snapshots.query(warehouse, queries, results);
+  }
+
+  @Override
+  public void close() {
+    health.end("The service was stopped. Run this command again.");
+    parts.close();
+  }
+}

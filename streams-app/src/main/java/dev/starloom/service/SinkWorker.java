@@ -1,0 +1,147 @@
+package dev.starloom.service;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.connect.connector.policy.AllConnectorClientConfigOverridePolicy;
+import org.apache.kafka.connect.converters.ByteArrayConverter;
+import org.apache.kafka.connect.runtime.Herder;
+import org.apache.kafka.connect.runtime.Worker;
+import org.apache.kafka.connect.runtime.isolation.Plugins;
+import org.apache.kafka.connect.runtime.rest.entities.ConnectorInfo;
+import org.apache.kafka.connect.runtime.rest.entities.ConnectorStateInfo;
+import org.apache.kafka.connect.runtime.standalone.StandaloneConfig;
+import org.apache.kafka.connect.runtime.standalone.StandaloneHerder;
+import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
+import org.apache.kafka.connect.util.ConnectorTaskId;
+import org.apache.kafka.connect.util.FutureCallback;
+
+/**
+ * A standalone Kafka Connect worker without its REST server, for the warehouse sink. The workers of
+ * several instances share the partitions through the sink's consumer group.
+ */
+final class SinkWorker implements AutoCloseable {
+  private static final String FAILED = "FAILED";
+
+  // Connect reports a failure only as the text of its stack trace.
+  private static final Pattern CAUSE =
+      Pattern.compile("(?ms)^(?:Caused by: )?([\\w.$]+)(?:: (.*?))?\\R\\t(?:at|\\.\\.\\.) ");
+
+  private final StandaloneHerder herder;
+  private final String connector;
+  private final Health health;
+
+  SinkWorker(
+      Plugins plugins, Site site, Cluster cluster, Map<String, String> config, Health health) {
+    this.health = health;
+    connector = requireNonNull(config.get("name"));
+    String clusterId = cluster.id();
+    StandaloneConfig settings;
+    try {
+      settings =
+          new StandaloneConfig(workerSettings(site, cluster)) {
+            @Override
+            public String kafkaClusterId() {
+              return clusterId;
+            }
+          };
+    } catch (ConfigException e) {
+      throw new WrongCall("A connect.* setting is wrong: " + e.getMessage());
+    }
+    var policy = new AllConnectorClientConfigOverridePolicy();
+    var worker = new Worker(connector, Time.SYSTEM, plugins, settings, new NoOffsets(), policy);
+    herder = new StandaloneHerder(worker, clusterId, policy);
+    herder.start();
+    herder.ready();
+
+    // What the user sets for the worker's consumers beats the connector's own choices.
+    var tuned = new HashMap<>(config);
+    site.settings().forPart(Settings.Part.CONNECT).keySet().stream()
+        .filter(name -> !name.endsWith("isolation.level"))
+        .forEach(name -> tuned.remove(name.replaceFirst("^consumer\\.|^", "consumer.override.")));
+    var created = new FutureCallback<Herder.Created<ConnectorInfo>>();
+    herder.putConnectorConfig(connector, tuned, false, created);
+    try {
+      created.get();
+    } catch (ExecutionException e) {
+      herder.stop();
+      throw new Failure("The sink could not start: " + Failure.describe(e), e);
+    } catch (InterruptedException e) {
+      herder.stop();
+      throw Patience.interrupted();
+    }
+  }
+
+  /** Finds the plugins by their manifests, without the scan of every class. */
+  static Plugins plugins() {
+    return new Plugins(Map.of("plugin.discovery", "service_load"));
+  }
+
+  private static Map<String, String> workerSettings(Site site, Cluster cluster) {
+    var settings = new HashMap<>(cluster.settings());
+    for (String client : List.of("consumer.", "producer.", "admin.")) {
+      cluster.settings().forEach((name, value) -> settings.put(client + name, value));
+    }
+    cluster.memberSettings().forEach((name, value) -> settings.put("consumer." + name, value));
+    settings.put("key.converter", ByteArrayConverter.class.getName());
+    settings.put("value.converter", ByteArrayConverter.class.getName());
+    settings.put(StandaloneConfig.OFFSET_STORAGE_FILE_FILENAME_CONFIG, "unused");
+    settings.put("task.shutdown.graceful.timeout.ms", "20000");
+    settings.putAll(site.settings().forPart(Settings.Part.CONNECT));
+    return settings;
+  }
+
+  boolean isRunning() {
+    var tasks = herder.connectorStatus(connector).tasks();
+    return !tasks.isEmpty() && tasks.stream().allMatch(task -> task.state().equals("RUNNING"));
+  }
+
+  /** Connect leaves a failed task lying. This restarts it or ends the service. */
+  void watch() {
+    ConnectorStateInfo status = herder.connectorStatus(connector);
+    if (status.connector().state().equals(FAILED)) {
+      health.end("The sink failed: " + cause(status.connector().trace()).group(2));
+    }
+    for (ConnectorStateInfo.TaskState task : status.tasks()) {
+      if (task.state().equals(FAILED)) {
+        MatchResult cause = cause(task.trace());
+        // The sink waits by itself for all that can pass, so its own word is final.
+        boolean mayPass = cause.group(1).startsWith("org.apache.kafka.");
+        String words = cause.group(2) == null ? cause.group(1) : cause.group(2);
+        if (health.failed("The sink", words, mayPass)) {
+          herder.restartTask(new ConnectorTaskId(connector, task.id()), new FutureCallback<>());
+        }
+      }
+    }
+  }
+
+  /** Starloom's own exception in a trace, else the first cause. */
+  private static MatchResult cause(String trace) {
+    return CAUSE
+        .matcher(trace)
+        .results()
+        .reduce((outer, inner) -> outer.group(1).startsWith("dev.starloom.") ? outer : inner)
+        .orElseThrow(() -> new Failure("The sink failed: " + trace));
+  }
+
+  @Override
+  public void close() {
+    herder.stop();
+  }
+
+  /** A worker needs a store for the offsets of source connectors, and this one runs none. */
+  private static final class NoOffsets extends MemoryOffsetBackingStore {
+    @Override
+    public Set<Map<String, Object>> connectorPartitions(String name) {
+      return Set.of();
+    }
+  }
+}
