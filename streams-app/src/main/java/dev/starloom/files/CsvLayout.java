@@ -49,10 +49,11 @@ record CsvLayout(char separator, boolean spaced, @Nullable HeaderGuess header) {
   }
 
   private static boolean isSpaced(String sample, char separator) {
-    String bare = QUOTED.matcher(sample).replaceAll("_");
-    String tight = Pattern.quote(String.valueOf(separator)) + "[^ \r\n]";
+    // Writers that pad may leave the space out before a quote.
+    String bare = QUOTED.matcher(sample).replaceAll("\"");
+    String tight = Pattern.quote(String.valueOf(separator)) + "[^ \"\r\n]";
     return separator != '\t'
-        && bare.contains(separator + " ")
+        && bare.startsWith(separator + " ", bare.indexOf(separator))
         && !Pattern.compile(tight).matcher(bare).find();
   }
 

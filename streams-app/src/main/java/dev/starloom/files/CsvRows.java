@@ -7,11 +7,10 @@ import dev.starloom.model.Limits;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +22,7 @@ final class CsvRows implements Rows {
   private final Lines lines;
   private final CsvLayout layout;
 
-  /** The lines that the parser has been given of the row that it is in. */
-  private final Deque<Line> held = new ArrayDeque<>();
-
-  private long heldCharacters;
+  private @Nullable OpenRow open;
   private @Nullable Iterator<Row> parser;
 
   CsvRows(String file, Lines lines, CsvLayout layout) {
@@ -54,17 +50,17 @@ final class CsvRows implements Rows {
       if (e.getCause() instanceof IOException cause && !(cause instanceof RowTooLarge)) {
         throw cause;
       }
-      FileRecord fault = e.getCause() instanceof RowTooLarge ? skipLargeRow() : misquotedRow();
+      OpenRow row = Objects.requireNonNull(open);
+      FileRecord fault = e.getCause() instanceof RowTooLarge ? skipLarge(row) : misquoted(row);
       parser = null;
-      held.clear();
-      heldCharacters = 0;
+      open = null;
       return Row.faulty(fault);
     }
   }
 
-  private FileRecord misquotedRow() {
-    Line first = held.getFirst();
-    if (held.size() > 1) {
+  private FileRecord misquoted(OpenRow row) {
+    Line first = row.first();
+    if (row.spansLines()) {
       throw unclosedQuote(first);
     }
     return FileRecord.undecodable(
@@ -73,9 +69,9 @@ final class CsvRows implements Rows {
         "A quoted value does not end where its cell ends. Write a quote within a value as \"\".");
   }
 
-  private FileRecord skipLargeRow() throws IOException {
-    Line first = held.getFirst();
-    long quotes = held.stream().mapToLong(Line::quotes).sum();
+  private FileRecord skipLarge(OpenRow row) throws IOException {
+    Line first = row.first();
+    long quotes = row.quotes();
     while (quotes % 2 == 1) {
       Line line = lines.next();
       if (line == null) {
@@ -99,6 +95,17 @@ final class CsvRows implements Rows {
     lines.close();
   }
 
+  /** What the parser has been given of the row that it is in. */
+  private record OpenRow(Line first, boolean spansLines, long characters, long quotes) {
+    OpenRow(Line first) {
+      this(first, false, first.text().length(), first.quotes());
+    }
+
+    OpenRow with(Line next) {
+      return new OpenRow(first, true, characters + next.text().length(), quotes + next.quotes());
+    }
+  }
+
   private static final class RowTooLarge extends IOException {
     private static final long serialVersionUID = 1;
   }
@@ -114,12 +121,11 @@ final class CsvRows implements Rows {
         if (line == null) {
           return -1;
         }
-        held.add(line);
-        heldCharacters += line.text().length();
-        if (line.cut() || heldCharacters > Limits.RECORD_BYTES + 2) {
+        open = open == null ? new OpenRow(line) : open.with(line);
+        if (line.cut() || open.characters() > Limits.RECORD_BYTES + 2) {
           throw new RowTooLarge();
         }
-        text = layout.tightened(line.text(), held.size() > 1);
+        text = layout.tightened(line.text(), open.spansLines());
         position = 0;
       }
       int count = Math.min(length, text.length() - position);
@@ -149,8 +155,7 @@ final class CsvRows implements Rows {
     protected Row buildRecord() {
       Row row = new Row(linesBefore + getStartingLineNumber(), cells);
       cells = new ArrayList<>(cells.size());
-      held.clear();
-      heldCharacters = 0;
+      open = null;
       return row;
     }
   }

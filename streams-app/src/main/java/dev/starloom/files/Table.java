@@ -68,7 +68,7 @@ final class Table implements Records {
         remarkOnTitle(header);
       } else if (repeats(header, row)) {
         remarks.add(Remarks.Kind.REPEATED_HEADER, row.line(), "skipped a repeat of the header.");
-      } else {
+      } else if (!closesFence(row)) {
         last = row;
         return record(header, row);
       }
@@ -99,6 +99,11 @@ final class Table implements Records {
       }
       last = null;
     }
+  }
+
+  /** A table copied from Markdown has one line of backticks above it and one below. */
+  private boolean closesFence(Row row) {
+    return linesAbove > 0 && row.cells().equals(List.of("```"));
   }
 
   /** Files that were joined end to end hold their header several times. */

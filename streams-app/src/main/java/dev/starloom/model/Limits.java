@@ -27,7 +27,7 @@ public final class Limits {
   /** Of a table's header: as many as a spreadsheet has. */
   public static final int COLUMNS = 16_384;
 
-  /** How many rows that are not empty are searched for a table's header. */
+  /** How many of a table's first rows are searched for its header. */
   public static final int HEADER_SEARCH_ROWS = 100;
 
   /** Of the XML of one row of a workbook, one of its texts, its styles or its list of sheets. */

@@ -123,7 +123,8 @@ final class TimeSpellings {
     }
     if (NumberParser.STANDARD.matcher(text).matches()) {
       return "If it counts from 1970, set time_unit, such as seconds or millis. "
-          + "If it spells a date, set date_format, such as yyyyMMdd.";
+          + "If it spells a date, set date_format, such as yyyyMMdd. "
+          + "If it is a spreadsheet's day number, format the cells as dates and save again.";
     }
     if (SHORT_YEAR.matcher(text).matches()) {
       return "A two-digit year can be read in several ways: set date_format, such as dd/MM/yy.";

@@ -46,6 +46,8 @@ class CsvTest {
         "id, city\n1, Oslo\n2, \"Lyon\"\n",
         "\"id\", \"city\"\r\"1\", \"Oslo\"\r\"2\", \"Lyon\"\r",
         "\n\nid,city\n\n1,Oslo\n  \n,\n2,Lyon\n,,,\n\n",
+        "id, city\n1, Oslo\n2,\"Lyon\"\n",
+        "```csv\nid,city\n1,Oslo\n2,Lyon\n```\n",
         "id,city,\n1,Oslo,\n2,Lyon,,,\n",
         "Shops\n\nid,city\n1,Oslo\n2,Lyon\n",
         "City\nid,city\n1,Oslo\n2,Lyon\n",
@@ -80,6 +82,12 @@ class CsvTest {
   void cellsKeepTheirSpacesAndShortRowsLackFields() {
     assertThat(read("id,city\n 1, Oslo \n2\n3, \n").records())
         .containsExactly("{'id':' 1','city':' Oslo '}", "{'id':'2'}", "{'id':'3','city':' '}");
+  }
+
+  @Test
+  void aLeadingSpaceStaysUnlessTheHeaderIsSpacedToo() {
+    assertThat(read("\"id\",\"city\"\n1, Oslo\n").records())
+        .containsExactly("{'id':'1','city':' Oslo'}");
   }
 
   @Test
