@@ -34,6 +34,26 @@ public final class AvroSchemas {
     return record("Value", topic, fields);
   }
 
+  /**
+   * The schema with which a record of an output topic was written.
+   *
+   * @throws IllegalArgumentException with the cause as a clause, if this version cannot read it
+   */
+  public static Schema ofOutput(SchemaRegistry registry, int id) {
+    Schema schema =
+        registry
+            .byId(id)
+            .orElseThrow(() -> new IllegalArgumentException("the registry has no schema " + id));
+    if (!(schema.getObjectProp(FORMAT_PROPERTY) instanceof Integer format)) {
+      throw new IllegalArgumentException("its schema " + id + " is not one of Starloom's");
+    }
+    if (format > FORMAT) {
+      throw new IllegalArgumentException(
+          "a newer Starloom wrote it in format " + format + ", and this one reads " + FORMAT);
+    }
+    return schema;
+  }
+
   /** Spells a name in the ASCII that Avro and topic names allow: "é" becomes "_u00e9". */
   public static String name(String text) {
     StringBuilder name = new StringBuilder();

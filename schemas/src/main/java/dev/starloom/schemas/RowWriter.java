@@ -71,12 +71,8 @@ public final class RowWriter {
       case DOUBLE -> encoder.writeDouble((Double) value);
       case BOOLEAN -> encoder.writeBoolean((Boolean) value);
       case DATE -> encoder.writeInt((int) ((LocalDate) value).toEpochDay());
-      case TIMESTAMP -> encoder.writeLong(micros((Instant) value));
+      case TIMESTAMP -> encoder.writeLong(Micros.of((Instant) value));
       case DECIMAL -> encoder.writeBytes(((BigDecimal) value).unscaledValue().toByteArray());
     }
-  }
-
-  private static long micros(Instant moment) {
-    return moment.getEpochSecond() * 1_000_000 + moment.getNano() / 1_000;
   }
 }

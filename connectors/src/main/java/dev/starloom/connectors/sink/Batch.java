@@ -23,6 +23,9 @@ final class Batch {
         changes.computeIfAbsent(table.name(), name -> new LinkedHashMap<>()).put(key, change);
     if (earlier != null && !earlier.tombstone() && !change.tombstone()) {
       Collision.check(table, earlier, change);
+      for (String column : table.writeOnce()) {
+        change.row()[table.indexOf(column)] = earlier.row()[table.indexOf(column)];
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.starloom.connectors.sink;
 
+import dev.starloom.schemas.TableSpec;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,4 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row a value for each of the table's columns; of a tombstone, only the key's
  */
-record Change(@Nullable Object[] row, boolean tombstone) {}
+record Change(@Nullable Object[] row, boolean tombstone) {
+
+  /** Some of the values, for a message: "order_id = 7, line = 1". */
+  String describe(TableSpec table, List<String> columns) {
+    return Sql.join(", ", columns, column -> column + " = " + row[table.indexOf(column)]);
+  }
+}

@@ -3,7 +3,6 @@ package dev.starloom.connectors.sink;
 import dev.starloom.schemas.TableSpec;
 import java.util.Objects;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Two different versions whose surrogate keys hash alike. */
 final class Collision {
@@ -17,14 +16,20 @@ final class Collision {
         throw of(
             table,
             Objects.toString(first.row()[table.indexOf(table.key().get(0))]),
-            member(table, name -> first.row()[table.indexOf(name)]),
-            member(table, name -> second.row()[table.indexOf(name)]));
+            first.describe(table, table.identity()),
+            second.describe(table, table.identity()));
       }
     }
   }
 
-  static String member(TableSpec table, Function<String, @Nullable Object> values) {
-    return Sql.join(", ", table.identity(), column -> column + " = " + values.apply(column));
+  /** The SQL for a version's description, given the SQL for each of its columns. */
+  static String memberSql(TableSpec table, Function<String, String> columns) {
+    return Sql.join(
+        " || ', ' || ",
+        table.identity(),
+        column ->
+            "%s || coalesce(CAST(%s AS TEXT), 'null')"
+                .formatted(Sql.text(column + " = "), columns.apply(column)));
   }
 
   static WarehouseException of(TableSpec table, String key, String first, String second) {

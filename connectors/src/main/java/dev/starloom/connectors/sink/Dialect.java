@@ -58,6 +58,9 @@ interface Dialect {
   /** Makes it quick to find a table's rows by a column, if a scan is not quick enough. */
   void indexIfLarge(Session session, String table, String column);
 
+  /** Corrects the planner's idea of a table that it may wrongly take for tiny. */
+  void recount(Session session, String table);
+
   /** Starts a read-only transaction and fixes its snapshot. */
   void beginSnapshot(Session session);
 

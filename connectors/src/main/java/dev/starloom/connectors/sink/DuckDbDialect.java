@@ -188,6 +188,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public void recount(Session session, String table) {
+    // DuckDB joins by hash, whatever the size.
+  }
+
+  @Override
   public void beginSnapshot(Session session) {
     // The driver's own transactions cannot be read-only.
     try {

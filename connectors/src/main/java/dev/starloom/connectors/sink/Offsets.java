@@ -121,11 +121,12 @@ final class Offsets {
         row -> new Fault(row.getString(1), row.getObject(2, OffsetDateTime.class).toInstant()));
   }
 
-  /** Notes why these partitions are not being loaded. */
-  void report(Collection<TopicPartition> partitions, String fault) {
-    session.execute(
+  /** Notes why these partitions are not being loaded; false if they have no rows to note it in. */
+  boolean report(Collection<TopicPartition> partitions, String fault) {
+    String update =
         "UPDATE %s SET fault = %s, fault_at = %s WHERE %s"
-            .formatted(table, Sql.text(fault), Sql.moment(Instant.now()), among(partitions)));
+            .formatted(table, Sql.text(fault), Sql.moment(Instant.now()), among(partitions));
+    return session.execute(update) > 0;
   }
 
   void withdrawReport(Collection<TopicPartition> partitions) {

@@ -27,7 +27,7 @@ final class PostgresDialect implements Dialect {
   /** The first half of the advisory lock's key: "STAR" in ASCII. */
   private static final int LOCK_SPACE = 0x53544152;
 
-  private static final long SCAN_BYTES = 64L << 20;
+  private static final long SCAN_BYTES = 8L << 20;
 
   /** Connection, rollback, resources, operator, system, idle too long, and lock not available. */
   private static final Pattern PASSING_STATE = Pattern.compile("(08|40|53|57|58)...|25P03|55P03");
@@ -212,6 +212,15 @@ final class PostgresDialect implements Dialect {
     if (session.holds(wanted)) {
       session.execute(
           "CREATE INDEX ON %s (%s)".formatted(session.qualified(table), Sql.name(column)));
+    }
+  }
+
+  // A table that was last seen empty is joined by nested scans, in quadratic time once it is full.
+  @Override
+  public void recount(Session session, String table) {
+    String tiny = "reltuples < 1000 FROM pg_class WHERE oid = CAST(%s AS regclass)";
+    if (session.holds(tiny.formatted(Sql.text(session.qualified(table))))) {
+      session.execute("ANALYZE (SKIP_LOCKED) " + session.qualified(table));
     }
   }
 

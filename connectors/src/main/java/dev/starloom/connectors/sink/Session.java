@@ -26,7 +26,7 @@ final class Session implements AutoCloseable {
   private final String catalog;
   private final String schema;
 
-  private Session(Address address, Dialect dialect, Connection connection) throws SQLException {
+  Session(Address address, Dialect dialect, Connection connection) throws SQLException {
     this.address = address;
     this.dialect = dialect;
     this.connection = connection;

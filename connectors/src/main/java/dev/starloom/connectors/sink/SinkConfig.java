@@ -92,7 +92,7 @@ public final class SinkConfig extends AbstractConfig {
       String model, List<TableSpec> tables, Addresses addresses, int tasks) {
     Map<String, String> config = new LinkedHashMap<>();
     config.put("name", connectorName(model));
-    config.put("connector.class", "dev.starloom.connectors.sink.WarehouseSinkConnector");
+    config.put("connector.class", WarehouseSinkConnector.class.getName());
     config.put("tasks.max", Integer.toString(tasks));
     config.put("topics", Sql.join(",", tables, TableSpec::topic));
     config.put("key.converter", BYTES);

@@ -1,6 +1,7 @@
 package dev.starloom.connectors.sink;
 
 import dev.starloom.schemas.TableSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
@@ -45,6 +46,11 @@ record Star(List<TableSpec> tables) {
 
   List<TableSpec> with(TableSpec.Role role) {
     return tables.stream().filter(table -> table.role() == role).toList();
+  }
+
+  /** Dimensions first, then facts, then the books. */
+  List<TableSpec> inLoadOrder() {
+    return tables.stream().sorted(Comparator.comparing(TableSpec::role)).toList();
   }
 
   List<TableSpec> factsOf(TableSpec dimension) {

@@ -1,0 +1,2 @@
+/** Starloom's Kafka Connect plugins. They may use {@code schemas} and know no model. */
+package dev.starloom.connectors;

@@ -1,0 +1,161 @@
+package dev.starloom.connectors.sink;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A connection, and the partitions claimed on it with their positions. After any failure it is
+ * closed and a new one taken, so only the warehouse ever says what was committed.
+ */
+final class Lease implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+
+  private final Session session;
+  private final Star star;
+  private final Topics topics;
+  private final UUID owner;
+  private final Loader loader;
+  private final Map<TopicPartition, Position> positions = new HashMap<>();
+  private final Map<TopicPartition, Topics.Log> logs = new HashMap<>();
+
+  Lease(Session session, Star star, Topics topics, UUID owner) {
+    this.session = session;
+    this.star = star;
+    this.topics = topics;
+    this.owner = owner;
+    loader = new Loader(session, star);
+  }
+
+  /**
+   * Prepares the tables and claims the partitions.
+   *
+   * @param takeOver whether to take them from another owner
+   * @return false if another owner has some and may keep them
+   */
+  boolean claim(Collection<TopicPartition> partitions, boolean takeOver) {
+    logs.putAll(topics.describe(partitions));
+    Migration.apply(session, star.tables()).forEach(LOG::info);
+    Offsets offsets = new Offsets(session);
+    Map<TopicPartition, Offsets.Claim> stored = offsets.claims();
+    stored.keySet().retainAll(logs.keySet());
+    if (!takeOver && !stored.values().stream().allMatch(this::isOurs)) {
+      return false;
+    }
+    if (stored.entrySet().stream().anyMatch(this::isPastTheEnd)) {
+      // The last owner may have loaded more until we got the lock.
+      logs.putAll(topics.describe(partitions));
+    }
+    logs.forEach(
+        (partition, log) ->
+            positions.put(partition, Resumption.of(partition, stored.get(partition), log)));
+    offsets.claim(positions, star, owner);
+    if (takeOver) {
+      offsets.withdrawReport(partitions);
+    }
+    session.commit();
+    return true;
+  }
+
+  Map<TopicPartition, Position> positions() {
+    return positions;
+  }
+
+  /** The records as a batch; empty if the consumer has fallen back behind a position. */
+  Optional<Batch> read(Collection<SinkRecord> records, BatchReader reader) {
+    Batch batch = new Batch();
+    for (Map.Entry<TopicPartition, List<SinkRecord>> entry : byPartition(records).entrySet()) {
+      TopicPartition partition = entry.getKey();
+      List<SinkRecord> run = entry.getValue();
+      long from = Objects.requireNonNull(positions.get(partition)).nextOffset();
+      long first = run.get(0).originalKafkaOffset();
+      if (first < from) {
+        return Optional.empty();
+      }
+      // A gap is a transaction's marker or compaction, unless the topic has retention too.
+      if (first > from && Objects.requireNonNull(logs.get(partition)).expires()) {
+        topics
+            .describe(List.of(partition))
+            .forEach((same, log) -> Resumption.checkRetention(same, from, log));
+      }
+      reader.read(partition.topic(), run, batch);
+      batch.cover(
+          partition, new Batch.Range(from, run.get(run.size() - 1).originalKafkaOffset() + 1));
+    }
+    return Optional.of(batch);
+  }
+
+  /** Commits a batch, or returns false because the warehouse is not as this lease left it. */
+  boolean load(Batch batch) {
+    if (!loader.write(batch, owner)) {
+      return false;
+    }
+    session.commit();
+    batch
+        .ranges()
+        .forEach(
+            (partition, range) ->
+                positions.computeIfPresent(
+                    partition, (same, old) -> new Position(old.topicId(), range.to())));
+    return true;
+  }
+
+  void withdrawReport() {
+    new Offsets(session).withdrawReport(positions.keySet());
+    session.commit();
+  }
+
+  String blame(Batch batch, WarehouseException brokenConstraint) {
+    return new Culprit(session, star, batch, owner).describe(brokenConstraint);
+  }
+
+  /** False once the warehouse was emptied or restored, or a topic was recreated. */
+  boolean holds() {
+    Map<TopicPartition, Offsets.Claim> stored = new Offsets(session).claims();
+    boolean emptied = loader.wasEmptied();
+    session.commit();
+    logs.putAll(topics.describe(positions.keySet()));
+    return !emptied
+        && logs.entrySet().stream()
+            .allMatch(
+                entry -> {
+                  Offsets.Claim claim = stored.get(entry.getKey());
+                  return claim != null
+                      && isOurs(claim)
+                      && claim.position().equals(positions.get(entry.getKey()))
+                      && claim.position().topicId().equals(entry.getValue().topicId());
+                });
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  private boolean isOurs(Offsets.Claim claim) {
+    return claim.owner().equals(owner.toString());
+  }
+
+  private boolean isPastTheEnd(Map.Entry<TopicPartition, Offsets.Claim> stored) {
+    Topics.Log log = logs.get(stored.getKey());
+    return log != null && stored.getValue().position().nextOffset() > log.end();
+  }
+
+  private static Map<TopicPartition, List<SinkRecord>> byPartition(Collection<SinkRecord> records) {
+    Map<TopicPartition, List<SinkRecord>> runs = new HashMap<>();
+    for (SinkRecord record : records) {
+      var partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+      runs.computeIfAbsent(partition, key -> new ArrayList<>()).add(record);
+    }
+    return runs;
+  }
+}

@@ -1,0 +1,268 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.connectors.sink.AuditBatches.Tally;
+import dev.starloom.schemas.TableSpec;
+import dev.starloom.schemas.TableSpec.Role;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Writes a batch's rows, books and offsets in one transaction.
+ *
+ * <p>Tasks that load only facts and books share the schema's lock. A task takes it exclusively to
+ * change a dimension, or while a delete is pending. So whichever transaction removes the last
+ * reason for a fact or a delete to wait sees that it does, and ends the wait itself.
+ */
+final class Loader {
+  /** From this many rows, a bad plan or a needless pass costs more than avoiding it. */
+  private static final int BULK_ROWS = 500;
+
+  private final Session session;
+  private final Star star;
+  private final PendingDeletes pending;
+  private final Map<String, Stage> stages = new HashMap<>();
+
+  /** Tables that are empty by the books too. */
+  private final Set<String> rightlyEmpty = new HashSet<>();
+
+  /** Tables whose last bulk of rows was all new, as the next one then probably is. */
+  private final Set<String> growing = new HashSet<>();
+
+  /** After a new connection, facts may have left a pending version without the sink's doing. */
+  private boolean sweepAll = true;
+
+  Loader(Session session, Star star) {
+    this.session = session;
+    this.star = star;
+    pending = new PendingDeletes(session, star);
+  }
+
+  /**
+   * Does all but commit.
+   *
+   * @return false if the warehouse is not as {@code owner} left it; the caller must roll back
+   */
+  boolean write(Batch batch, UUID owner) {
+    return new Transaction(batch).write(owner);
+  }
+
+  /** Whether someone else has emptied one of the tables. */
+  boolean wasEmptied() {
+    return wasEmptied(star.tables(), filled(star.tables()));
+  }
+
+  private boolean wasEmptied(List<TableSpec> tables, Set<String> filled) {
+    rightlyEmpty.removeAll(filled);
+    List<TableSpec> suspects =
+        tables.stream()
+            .filter(table -> !filled.contains(table.name()) && !rightlyEmpty.contains(table.name()))
+            .toList();
+    if (!suspects.isEmpty()
+        && session.holds(
+            Sql.join(" OR ", suspects, table -> AuditBatches.wasEmptied(session, table)))) {
+      return true;
+    }
+    suspects.forEach(table -> rightlyEmpty.add(table.name()));
+    return false;
+  }
+
+  /** The names of those that have rows, among these tables and their held facts. */
+  private Set<String> filled(List<TableSpec> tables) {
+    Set<String> names = new HashSet<>();
+    for (TableSpec table : tables) {
+      names.add(table.name());
+      if (!table.references().isEmpty()) {
+        names.add(Star.held(table));
+      }
+    }
+    String probes =
+        Sql.join(
+            " UNION ALL ",
+            names,
+            name ->
+                "(SELECT %s FROM %s LIMIT 1)".formatted(Sql.text(name), session.qualified(name)));
+    return new HashSet<>(session.query(probes, row -> row.getString(1)));
+  }
+
+  private final class Transaction {
+    private final Batch batch;
+    private final UUID id = UUID.randomUUID();
+    private final Instant started = Instant.now();
+    private final Map<String, Tally> tallies = new LinkedHashMap<>();
+    private final Set<String> filled = new HashSet<>();
+    private final Set<String> withPending = new HashSet<>();
+
+    Transaction(Batch batch) {
+      this.batch = batch;
+    }
+
+    boolean write(UUID owner) {
+      // Bulk-loading needs no lock, so tasks do it side by side.
+      star.tables().stream().filter(this::changes).forEach(t -> stage(t).fill(batch.changes(t)));
+      if (star.with(Role.DIMENSION).stream().anyMatch(this::changes)) {
+        session.dialect().lock(session, true);
+      } else {
+        session.dialect().lockShared(session, pending.any());
+      }
+      List<TableSpec> involved = star.inLoadOrder().stream().filter(this::involves).toList();
+      filled.addAll(filled(involved));
+      if (wasEmptied(involved, filled) || !new Offsets(session).advance(batch.ranges(), owner)) {
+        return false;
+      }
+      withPending.addAll(pending.tables());
+      for (TableSpec table : involved) {
+        switch (table.role()) {
+          case DIMENSION -> writeDimension(table);
+          case FACT -> writeFact(table);
+          case REJECTS -> writeRejects(table);
+          case BOOK -> writeRows(table, 0);
+        }
+      }
+      star.with(Role.DIMENSION).stream().filter(this::mayLoseVersions).forEach(this::sweep);
+      sweepAll = false;
+      AuditBatches.write(session, id, started, tallies);
+      return true;
+    }
+
+    private void writeDimension(TableSpec dimension) {
+      Stage stage = stage(dimension);
+      long tombstones = tombstones(dimension);
+      if (filled.contains(dimension.name())) {
+        stage.refuseCollisions();
+      }
+      if (withPending.contains(dimension.name())) {
+        pending.cancel(dimension, stage);
+      }
+      if (tombstones > 0) {
+        pending.note(dimension, stage);
+        withPending.add(dimension.name());
+      }
+      if (dimension.hashColumn() != null) {
+        stage.assignKeys();
+      }
+      upsert(dimension, batch.changes(dimension).size() - tombstones);
+    }
+
+    private void writeFact(TableSpec fact) {
+      HeldFacts held = new HeldFacts(session, star, fact, stage(fact));
+      long released = 0;
+      if (filled.contains(Star.held(fact))) {
+        session.dialect().recount(session, Star.held(fact));
+        if (changes(fact)) {
+          held.supersede();
+        } else {
+          stage(fact).fill(List.of());
+        }
+        if (fact.references().stream().anyMatch(reference -> gainedRows(reference.table()))) {
+          released = held.release();
+        }
+      }
+      if (changes(fact) || released > 0) {
+        Tally tally = writeRows(fact, released);
+        if (tally.unchanged > 0 && !fact.references().isEmpty()) {
+          tally.unchanged -= held.hold();
+        }
+      }
+    }
+
+    private void writeRejects(TableSpec rejects) {
+      for (Map.Entry<String, Long> count : stage(rejects).newRejects()) {
+        tally(count.getKey()).rejected += count.getValue();
+      }
+      writeRows(rejects, 0);
+    }
+
+    private Tally writeRows(TableSpec table, long released) {
+      long tombstones = tombstones(table);
+      if (tombstones > 0 && filled.contains(table.name())) {
+        recountBefore(table, tombstones);
+        tally(table.name()).deleted = stage(table).delete();
+      }
+      return upsert(table, batch.changes(table).size() - tombstones + released);
+    }
+
+    private Tally upsert(TableSpec table, long rows) {
+      Tally tally = tally(table.name());
+      tally.offsets = batch.offsets(table);
+      if (rows == 0) {
+        return tally;
+      }
+      // Updates normally go first, so that a user's unique index sees the old version closed
+      // before the new one opens. The other order saves a pass when every row is new.
+      boolean insertFirst = growing.remove(table.name());
+      if (insertFirst) {
+        tally.inserted = stage(table).insert(id);
+      }
+      if (tally.inserted < rows && filled.contains(table.name())) {
+        recountBefore(table, rows);
+        tally.updated = stage(table).update(id);
+      }
+      if (!insertFirst && tally.updated < rows) {
+        tally.inserted = stage(table).insert(id);
+      }
+      if (tally.inserted == rows && rows >= BULK_ROWS) {
+        growing.add(table.name());
+      }
+      if (tally.inserted > 0) {
+        rightlyEmpty.remove(table.name());
+      }
+      tally.unchanged = rows - tally.inserted - tally.updated;
+      return tally;
+    }
+
+    private boolean mayLoseVersions(TableSpec dimension) {
+      return withPending.contains(dimension.name())
+          && (sweepAll
+              || tombstones(dimension) > 0
+              || star.factsOf(dimension).stream()
+                  .map(fact -> tallies.get(fact.name()))
+                  .anyMatch(tally -> tally != null && tally.updated + tally.deleted > 0));
+    }
+
+    private void sweep(TableSpec dimension) {
+      long deleted = pending.sweep(dimension);
+      if (deleted > 0) {
+        tally(dimension.name()).deleted = deleted;
+      }
+    }
+
+    private void recountBefore(TableSpec table, long rows) {
+      if (rows >= BULK_ROWS) {
+        session.dialect().recount(session, table.name());
+      }
+    }
+
+    private boolean changes(TableSpec table) {
+      return !batch.changes(table).isEmpty();
+    }
+
+    private boolean involves(TableSpec table) {
+      return changes(table)
+          || table.references().stream().anyMatch(to -> changes(star.named(to.table())));
+    }
+
+    private boolean gainedRows(String table) {
+      return tallies.containsKey(table) && tally(table).inserted > 0;
+    }
+
+    private long tombstones(TableSpec table) {
+      Collection<Change> changes = batch.changes(table);
+      return changes.stream().filter(Change::tombstone).count();
+    }
+
+    private Tally tally(String table) {
+      return tallies.computeIfAbsent(table, name -> new Tally());
+    }
+
+    private Stage stage(TableSpec table) {
+      return stages.computeIfAbsent(table.name(), name -> new Stage(session, star, table));
+    }
+  }
+}

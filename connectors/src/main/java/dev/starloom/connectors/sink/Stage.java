@@ -1,0 +1,196 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.schemas.TableSpec;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * One table's changes in a temporary table, and the set-based SQL that applies them. In that SQL,
+ * {@code s} is the stage and {@code t} the table. The stage's columns go by position, so that no
+ * user's name can clash with {@code tombstone}.
+ */
+final class Stage {
+  private final Session session;
+  private final TableSpec table;
+  private final String name;
+  private final String target;
+
+  /** For each of the table's columns but the batch id, the SQL of its new value. */
+  private final Map<String, String> values = new LinkedHashMap<>();
+
+  /** The stage, joined to the rows that give its keys. A fact without them drops out. */
+  private final String source;
+
+  private final String sameRow;
+
+  Stage(Session session, Star star, TableSpec table) {
+    this.session = session;
+    this.table = table;
+    name = Sql.OWN_PREFIX + "stage_" + star.tables().indexOf(table);
+    target = session.qualified(table.name());
+    table.columns().forEach(column -> values.put(column.name(), staged(column.name())));
+    StringBuilder joins = new StringBuilder(name + " s");
+    for (TableSpec.Reference reference : table.references()) {
+      TableSpec dimension = star.named(reference.table());
+      String alias = "d" + table.indexOf(reference.column());
+      joins.append(
+          " JOIN %s %s ON %s.%s = %s"
+              .formatted(
+                  session.qualified(dimension.name()),
+                  alias,
+                  alias,
+                  Sql.name(Star.topicKey(dimension)),
+                  staged(reference.column())));
+      values.put(reference.column(), alias + "." + Sql.name(dimension.key().get(0)));
+    }
+    if (table.hashColumn() != null) {
+      joins.append(
+          " JOIN %s k ON k.hash_key = %s".formatted(session.qualified(Star.keys(table)), hash()));
+      values.put(table.key().get(0), "k.assigned_key");
+      values.put(table.hashColumn(), hash());
+    }
+    source = joins.toString();
+    sameRow =
+        Sql.join(
+            " AND ", matchedBy(), column -> "t." + Sql.name(column) + " = " + values.get(column));
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** The SQL of a column's value as it came from the topic. */
+  String staged(String column) {
+    return "s.c" + table.indexOf(column);
+  }
+
+  /** The SQL of a dimension row's key as it came from the topic. */
+  String hash() {
+    return staged(table.key().get(0));
+  }
+
+  /** Makes the stage hold these changes and no others. Once a transaction. */
+  void fill(Collection<Change> changes) {
+    String columns =
+        Sql.join(", ", table.columns(), c -> "c" + table.indexOf(c.name()) + " " + Sql.type(c));
+    session.execute(session.dialect().emptyStage(name, columns + ", tombstone BOOLEAN"));
+    if (!changes.isEmpty()) {
+      try {
+        session.dialect().fill(session.connection(), name, table.columns(), changes);
+      } catch (SQLException e) {
+        throw session.failure(e);
+      }
+    }
+  }
+
+  long insert(UUID batch) {
+    return session.execute(
+        "INSERT INTO %s (%s, %s) SELECT %s, %s FROM %s WHERE NOT s.tombstone %s"
+            .formatted(
+                target,
+                Sql.join(", ", values.keySet(), Sql::name),
+                Star.BATCH_ID,
+                String.join(", ", values.values()),
+                Sql.uuid(batch),
+                source,
+                session
+                    .dialect()
+                    .unlessPresent(Sql.join(", ", matchedBy(), Sql::name), present())));
+  }
+
+  /** Writes only the rows that differ. */
+  long update(UUID batch) {
+    List<String> columns = new ArrayList<>(values.keySet());
+    for (List<String> fixed :
+        List.of(table.key(), matchedBy(), table.identity(), table.writeOnce())) {
+      columns.removeAll(fixed);
+    }
+    if (columns.isEmpty()) {
+      return 0;
+    }
+    return session.execute(
+        "UPDATE %s t SET %s, %s = %s FROM %s WHERE NOT s.tombstone AND %s AND (%s)"
+            .formatted(
+                target,
+                Sql.join(", ", columns, column -> Sql.name(column) + " = " + values.get(column)),
+                Star.BATCH_ID,
+                Sql.uuid(batch),
+                source,
+                sameRow,
+                differs(columns)));
+  }
+
+  long delete() {
+    return session.execute(
+        "DELETE FROM %s t USING %s s WHERE s.tombstone AND %s".formatted(target, name, sameRow));
+  }
+
+  /** Has the database give a key to each hash that never had one. The unknown member keeps -1. */
+  void assignKeys() {
+    session.execute(
+        """
+        INSERT INTO %1$s SELECT %2$s, CASE WHEN %2$s = -1 THEN -1 ELSE nextval(%3$s) END
+        FROM %4$s s
+        WHERE NOT s.tombstone AND NOT EXISTS (SELECT 1 FROM %1$s k WHERE k.hash_key = %2$s)\
+        """
+            .formatted(
+                session.qualified(Star.keys(table)),
+                hash(),
+                Sql.text(session.qualified(Star.sequence(table))),
+                name));
+  }
+
+  /** Fails if a staged version would overwrite another that hashes alike. */
+  void refuseCollisions() {
+    if (table.identity().isEmpty()) {
+      return;
+    }
+    String sql =
+        "SELECT %s, %s, %s FROM %s s JOIN %s t ON %s WHERE NOT s.tombstone AND (%s)"
+            .formatted(
+                hash(),
+                Collision.memberSql(table, column -> "t." + Sql.name(column)),
+                Collision.memberSql(table, this::staged),
+                name,
+                target,
+                sameRow,
+                differs(table.identity()));
+    List<WarehouseException> collisions =
+        session.query(
+            sql, row -> Collision.of(table, row.getString(1), row.getString(2), row.getString(3)));
+    if (!collisions.isEmpty()) {
+      throw collisions.get(0);
+    }
+  }
+
+  /** Of staged rejects, how many that the book lacks were kept out of each table. */
+  List<Map.Entry<String, Long>> newRejects() {
+    return session.query(
+        """
+        SELECT %1$s, count(*) FROM %2$s s
+        WHERE NOT s.tombstone AND %1$s IS NOT NULL AND NOT %3$s GROUP BY 1\
+        """
+            .formatted(staged(TableSpec.REJECTED_FROM), name, present()),
+        row -> Map.entry(row.getString(1), row.getLong(2)));
+  }
+
+  private List<String> matchedBy() {
+    return table.hashColumn() == null ? table.key() : List.of(table.hashColumn());
+  }
+
+  private String present() {
+    return "EXISTS (SELECT 1 FROM %s t WHERE %s)".formatted(target, sameRow);
+  }
+
+  private String differs(List<String> columns) {
+    return Sql.join(
+        " OR ",
+        columns,
+        column -> "t." + Sql.name(column) + " IS DISTINCT FROM " + values.get(column));
+  }
+}

@@ -1,0 +1,139 @@
+package dev.starloom.connectors.sink;
+
+import dev.starloom.schemas.TableSpec;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.metrics.PluginMetrics;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** Plays Connect's part for one task. An empty poll takes no time, but moves the task's clock. */
+final class DrivenTask implements SinkTaskContext, AutoCloseable {
+  private final MemoryTopics topics;
+  private final Feed feed;
+  private final Set<TopicPartition> assigned = new LinkedHashSet<>();
+  private final Set<TopicPartition> paused = new HashSet<>();
+  private final Map<TopicPartition, Long> next = new HashMap<>();
+  private Instant now = Instant.now();
+  private long timeoutMillis;
+
+  DrivenTask(
+      Supplier<Session> sessions,
+      List<TableSpec> tables,
+      MemoryTopics topics,
+      Collection<TopicPartition> partitions) {
+    this.topics = topics;
+    assigned.addAll(partitions);
+    feed = new Feed(sessions, new Star(tables), topics, topics.registry, this, () -> now);
+    try {
+      feed.open(partitions);
+    } catch (RuntimeException e) {
+      feed.close();
+      throw e;
+    }
+  }
+
+  /** One poll, of at most so many records from each partition. */
+  void poll(int most) {
+    List<SinkRecord> records = new ArrayList<>();
+    for (TopicPartition partition : assigned) {
+      if (!paused.contains(partition)) {
+        for (SinkRecord record : topics.read(partition, next.getOrDefault(partition, 0L), most)) {
+          records.add(record);
+          next.put(partition, record.kafkaOffset() + 1);
+        }
+      }
+    }
+    if (records.isEmpty()) {
+      now = now.plusMillis(timeoutMillis);
+    }
+    feed.put(records);
+  }
+
+  void poll() {
+    poll(Integer.MAX_VALUE);
+  }
+
+  /** Polls often enough for a check, a new claim and a load. */
+  void pollAWhile() {
+    for (int i = 0; i < 8; i++) {
+      poll();
+    }
+  }
+
+  boolean isCaughtUp() {
+    Map<TopicPartition, Long> committed = feed.committed();
+    return assigned.stream()
+        .allMatch(
+            partition ->
+                committed.containsKey(partition)
+                    && topics.read(partition, committed.get(partition), 1).isEmpty());
+  }
+
+  Set<TopicPartition> paused() {
+    return paused;
+  }
+
+  long timeoutMillis() {
+    return timeoutMillis;
+  }
+
+  @Override
+  public void close() {
+    feed.close();
+  }
+
+  @Override
+  public void offset(Map<TopicPartition, Long> offsets) {
+    next.putAll(offsets);
+  }
+
+  @Override
+  public void offset(TopicPartition partition, long offset) {
+    next.put(partition, offset);
+  }
+
+  @Override
+  public void timeout(long millis) {
+    timeoutMillis = millis;
+  }
+
+  @Override
+  public Set<TopicPartition> assignment() {
+    return assigned;
+  }
+
+  @Override
+  public void pause(TopicPartition... partitions) {
+    paused.addAll(List.of(partitions));
+  }
+
+  @Override
+  public void resume(TopicPartition... partitions) {
+    List.of(partitions).forEach(paused::remove);
+  }
+
+  @Override
+  public Map<String, String> configs() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void requestCommit() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public PluginMetrics pluginMetrics() {
+    throw new UnsupportedOperationException();
+  }
+}
