@@ -1,0 +1,167 @@
+package dev.starloom.loading;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.cli.Program;
+import dev.starloom.cli.Program.Outcome;
+import dev.starloom.service.RunningService;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged {@code load} beside a running service. Each test has sources of its own. */
+class LoadIT {
+  private static final String MODEL =
+      """
+      name: shop
+      timezone: Europe/Oslo
+      sources:
+        crm: {}
+        orders: {where: {state: paid}}
+        prices: {record_time: $timestamp}
+        staff: {}
+        events: {topic: others.events, envelope: debezium}
+      dimensions:
+        customer: {key: {customer_id: long}, attributes: {city: string}, sources: {crm: [city]}}
+        product:
+          key: {sku: long}
+          attributes: {price: {type: int, scd: 2}}
+          sources: {prices: [price]}
+        clerk: {key: {clerk_id: long}, attributes: {name: string}, sources: {staff: [name]}}
+      facts:
+        sales:
+          source: orders
+          key: {order_id: long}
+          columns: {quantity: int}
+          references: {customer: {by: [customer_id], on_missing: reject}}
+        clicks: {source: events, key: {click_id: long}}
+      """;
+
+  @TempDir static Path folder;
+  private static RunningService service;
+  private static Program starloom;
+
+  @BeforeAll
+  static void start() {
+    service = RunningService.start(MODEL, folder.resolve(".starloom"));
+    service.awaitCaughtUp();
+    starloom = new Program(folder).file("shop.yaml", MODEL);
+  }
+
+  @AfterAll
+  static void stop() {
+    starloom.close();
+    service.close();
+  }
+
+  /** Unlike {@link RunningService#rows}, it does not wait: {@code load} must have done that. */
+  private static List<List<Object>> rows(String sql) {
+    return service.service().query(sql).values();
+  }
+
+  @Test
+  void theSummaryAndTheBookAccountForEveryRecord() {
+    starloom
+        .file("crm.csv", "customer_id;city\n1;Oslo\n2;Lyon\n")
+        .file(
+            "orders.csv",
+            """
+            order_id,customer_id,quantity,state
+            1,1,5,paid
+            2,2,many,paid
+            3,9,1,paid
+            4,1,1,draft
+            5,1,1,paid,surplus
+            """);
+
+    String summary = starloom.call("load", "shop.yaml", "orders=orders.csv", "crm=crm.csv").ok();
+
+    assertThat(summary.replaceAll(" +", " "))
+        .contains(
+            "Read 5 records from orders.csv into orders.",
+            "dim_customer 2 0 0 0 0",
+            "fact_sales 1 0 0 3 1",
+            "1 wrong_type in quantity, such as orders.csv:3: \"many\"",
+            "1 undecodable, such as orders.csv:6: The row has 5 values",
+            "1 unmatched customer, such as")
+        .contains("orders.csv:4");
+    assertThat(rows("SELECT count(*) FROM audit_rejects WHERE target = 'sales'"))
+        .containsExactly(List.of(3L));
+    assertThat(
+            rows(
+                """
+                SELECT file, records_read, outcomes, length(sha256), finished_at > started_at,
+                  batches LIKE '%' || (SELECT CAST(batch_id AS text) FROM fact_sales) || '%'
+                FROM audit_loads WHERE source = 'orders'"""))
+        .containsExactly(
+            List.of(
+                "orders.csv",
+                5L,
+                "{\"sales\":{\"accepted\":2,\"filtered\":1,\"invalid\":2}}",
+                64L,
+                true,
+                true));
+  }
+
+  @Test
+  void standardInputIsLoadedAsOfTheStatedTimeInTheModelsZone() throws IOException {
+    starloom.file("prices.jsonl", "{\"sku\": 1, \"price\": 5}\n");
+    starloom.call("load", "shop.yaml", "prices=prices.jsonl", "--as-of", "2025-01-01").ok();
+
+    var piped = starloom.start("load", "--as-of", "2025-02-01", "shop.yaml", "prices=-");
+    try (OutputStream in = piped.process().getOutputStream()) {
+      in.write("sku,price\n1,6\n1,7\n".getBytes(StandardCharsets.UTF_8));
+    }
+    Outcome outcome = piped.awaitEnd();
+
+    outcome.ok();
+    assertThat(outcome.err()).contains("(standard input):3:", "replaced the one on line 2");
+    assertThat(rows("SELECT price, valid_from FROM dim_product WHERE sku = 1 AND is_current"))
+        .containsExactly(List.of(7L, Instant.parse("2025-01-31T23:00:00Z")));
+  }
+
+  @Test
+  void aLoadThatFinishedLendsItsTimeToNoOther() {
+    starloom.file("again.csv", "sku,price\n2,5\n");
+
+    starloom.call("load", "shop.yaml", "prices=again.csv").ok();
+    starloom.call("load", "shop.yaml", "prices=again.csv").ok();
+
+    assertThat(rows("SELECT DISTINCT as_of FROM audit_loads WHERE file = 'again.csv'")).hasSize(2);
+  }
+
+  @Test
+  void oneRefusedFileKeepsAllFilesOfTheCallOut() {
+    starloom.file("good.csv", "clerk_id,name\n1,Ada\n").file("bad.csv", "clerk_no,name\n2,Bo\n");
+
+    Outcome outcome = starloom.call("load", "shop.yaml", "staff=good.csv", "staff=bad.csv");
+
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.err()).contains("bad.csv:1: the header lacks \"clerk_id\"");
+    assertThat(service.rows("SELECT * FROM dim_clerk WHERE clerk_key <> -1")).isEmpty();
+    assertThat(rows("SELECT * FROM audit_loads WHERE source = 'staff'")).isEmpty();
+  }
+
+  @Test
+  void aTopicWithOthersChangeEventsIsWrittenOnlyByForce() {
+    service.send("events", "{'op': 'c', 'after': {'click_id': 1}, 'source': {'ts_ms': 1}}");
+    starloom.file("clicks.csv", "click_id\n2\n");
+
+    Outcome refused = starloom.call("load", "shop.yaml", "events=clicks.csv");
+
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("others.events", "--force");
+    assertThat(service.rows("SELECT * FROM fact_clicks WHERE click_id = 2")).isEmpty();
+
+    starloom.call("load", "shop.yaml", "events=clicks.csv", "--force").ok();
+
+    assertThat(rows("SELECT * FROM fact_clicks WHERE click_id = 2")).hasSize(1);
+  }
+}
