@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     subcommands = {
       RunCommand.class,
+      InitCommand.class,
       LoadCommand.class,
       WaitCommand.class,
       QueryCommand.class,

@@ -1,0 +1,128 @@
+package dev.starloom.draft;
+
+import dev.starloom.files.InputFile;
+import dev.starloom.files.ReadOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** A commented model that loads some files as they are. */
+public final class Draft {
+  /** It leaves room for {@code audit_parked_} within a table's 63 bytes. */
+  private static final int TARGET_BYTES = 50;
+
+  private final List<Sample> samples;
+  private final Star star;
+  private final Lookups lookups;
+  private final YamlText yaml = new YamlText();
+
+  private Draft(List<Sample> samples) {
+    this.samples = samples;
+    this.star = new Star(samples);
+    this.lookups = new Lookups(samples, star);
+  }
+
+  /** Files of one name are one source. Oddities that stop nothing go to {@code warnings}. */
+  public static String of(List<InputFile> files, ReadOptions options, Consumer<String> warnings) {
+    Map<String, List<InputFile>> bySource = new LinkedHashMap<>();
+    for (InputFile file : files) {
+      bySource.computeIfAbsent(sourceOf(file), name -> new ArrayList<>()).add(file);
+    }
+    List<Sample> samples = new ArrayList<>();
+    Names names = new Names(TARGET_BYTES);
+    bySource.forEach(
+        (name, its) -> samples.add(new Sampler(names.take(name), its, options).read(warnings)));
+    return new Draft(samples).write(options);
+  }
+
+  /** The file's name without folder and extension, and without what a source's name cannot hold. */
+  private static String sourceOf(InputFile file) {
+    String name =
+        file.name()
+            .replaceFirst("(?s).*[/\\\\]", "")
+            .replaceFirst("(?i)(\\.[a-z]\\w*)?(\\.gz)?$", "")
+            .replaceAll("[^\\p{L}\\p{M}\\p{N} _.-]+", " ")
+            .strip();
+    return name.isEmpty() ? "source" : name;
+  }
+
+  private String write(ReadOptions options) {
+    yaml.comment(
+        0,
+        "A draft from sample files. Check its guesses, the keys above all. Then save it as model.yaml and run:");
+    yaml.comment(0, "  starloom load model.yaml " + loadArguments());
+    yaml.line(0, "name: " + modelName(), "the prefix of every topic");
+    yaml.line(0, "timezone: UTC", "of the times that state none");
+    yaml.line(0, "").line(0, "sources:");
+    samples.forEach(new SourceDraft(star, lookups, options.encoding(), yaml)::write);
+
+    Map<Sample, String> dimensions = new LinkedHashMap<>();
+    Names names = new Names(TARGET_BYTES);
+    star.dimensions().forEach(primary -> dimensions.put(primary, names.take(primary.name())));
+    String calendar = names.take("date", "calendar");
+    writeDimensions(dimensions, calendar);
+    writeFacts(dimensions, calendar);
+    return yaml.toString();
+  }
+
+  private void writeDimensions(Map<Sample, String> dimensions, String calendar) {
+    boolean dated =
+        samples.stream()
+            .anyMatch(
+                one -> !factsOf(one).isEmpty() && FactDraft.eventTime(one, star, lookups) != null);
+    if (!dimensions.isEmpty() || dated) {
+      yaml.line(0, "");
+      yaml.comment(
+          0,
+          "An attribute is overwritten when it changes. With scd: 2 and a source's record_time, it keeps its history.");
+      yaml.line(0, "dimensions:");
+    }
+    dimensions.forEach(
+        (primary, name) -> new DimensionDraft(name, primary, star, lookups, yaml).write());
+    if (dated) {
+      yaml.line(1, calendar + ": {kind: calendar}", "a row for each day");
+    }
+  }
+
+  private void writeFacts(Map<Sample, String> dimensions, String calendar) {
+    if (samples.stream().anyMatch(sample -> !factsOf(sample).isEmpty())) {
+      yaml.line(0, "");
+      yaml.comment(
+          0,
+          "A record replaces the fact with its key. A member that has not arrived yet is inferred.");
+      yaml.line(0, "facts:");
+    }
+    Names names = new Names(TARGET_BYTES);
+    for (Sample sample : samples) {
+      for (Shape rows : factsOf(sample)) {
+        String suffix = rows.array.isEmpty() ? "" : "_" + Words.of(rows.array).snakeCase();
+        new FactDraft(sample, rows, star, lookups, yaml)
+            .write(names.take(sample.name() + suffix), dimensions, calendar);
+      }
+    }
+  }
+
+  private List<Shape> factsOf(Sample sample) {
+    List<Shape> facts = new ArrayList<>(sample.shape().arrays());
+    if (star.isFact(sample)) {
+      facts.add(0, sample.shape());
+    }
+    return facts;
+  }
+
+  private String modelName() {
+    Sample subject = samples.stream().filter(star::isFact).findFirst().orElse(samples.get(0));
+    String name = subject.words().snakeCase();
+    return name.matches("[a-z]\\w{0,30}") ? YamlText.scalar(name) : "star";
+  }
+
+  private String loadArguments() {
+    return samples.stream()
+        .flatMap(sample -> sample.files().stream().map(file -> sample.name() + "=" + file))
+        .map(word -> word.matches("[\\w=./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+        .collect(Collectors.joining(" "));
+  }
+}

@@ -1,0 +1,179 @@
+package dev.starloom.draft;
+
+import static dev.starloom.draft.YamlText.scalar;
+
+import dev.starloom.model.Source;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one entry under {@code facts}: a source's records, or the elements of one of its arrays.
+ */
+final class FactDraft {
+  /** A reference to a dimension, by the paths of fields. */
+  private record Pointer(String role, Sample target, List<String> by) {}
+
+  private final Sample source;
+  private final Shape rows;
+  private final Star star;
+  private final Lookups lookups;
+  private final YamlText yaml;
+  private final Names columns =
+      new Names(
+          63,
+          "event_time",
+          "is_provisional",
+          "batch_id",
+          "parked_at",
+          "parked_for",
+          "parked_record",
+          "parked_origin");
+
+  FactDraft(Sample source, Shape rows, Star star, Lookups lookups, YamlText yaml) {
+    this.source = source;
+    this.rows = rows;
+    this.star = star;
+    this.lookups = lookups;
+    this.yaml = yaml;
+  }
+
+  /** The path of a source's event time, its header's if it has none; null if there is neither. */
+  static @Nullable String eventTime(Sample source, Star star, Lookups lookups) {
+    Field own = source.eventTime();
+    if (own != null || !star.isFact(source)) {
+      return own == null ? null : own.path;
+    }
+    for (Map.Entry<String, Link> header : lookups.of(source).entrySet()) {
+      Field theirs = header.getValue().target().eventTime();
+      if (theirs != null) {
+        return header.getKey() + "." + theirs.path;
+      }
+    }
+    return null;
+  }
+
+  /** The dimensions are named by their primary sources, and the calendar by {@code calendar}. */
+  void write(String name, Map<Sample, String> dimensions, String calendar) {
+    List<Pointer> pointers = pointers();
+    String eventTime = eventTime(source, star, lookups);
+    List<String> references = references(pointers, dimensions);
+    if (eventTime != null) {
+      references.add(reference(referenceName(calendar), calendar, List.of(eventTime)));
+    }
+    List<Field> key = key();
+    yaml.line(1, scalar(name) + ":").line(2, "source: " + scalar(source.name()));
+    yaml.line(2, "key:", source.keyNote());
+    key.forEach(this::writeColumn);
+    if (!rows.array.isEmpty()) {
+      String position = YamlText.column(columns.take("position"), "int", Source.INDEX);
+      yaml.line(2, "each: {field: " + scalar(rows.array) + ", key: {" + position + "}}");
+    }
+    if (eventTime != null) {
+      yaml.line(2, "event_time: " + scalar(eventTime));
+    } else if (pointers.stream().anyMatch(pointer -> star.hasVersions(pointer.target()))) {
+      Field changed = source.changeTime();
+      yaml.line(
+          2,
+          "event_time: " + (changed == null ? Source.TIMESTAMP : scalar(changed.path)),
+          "Check this: it chooses each member's version, and no field says when the fact happened.");
+    }
+    List<Field> measures =
+        rows.fields().stream()
+            .filter(field -> !key.contains(field) && !field.path.equals(eventTime))
+            .filter(field -> pointers.stream().noneMatch(one -> one.by().contains(field.path)))
+            .toList();
+    if (!measures.isEmpty()) {
+      yaml.line(2, "columns:");
+      measures.forEach(this::writeColumn);
+    }
+    if (!references.isEmpty()) {
+      yaml.line(2, "references:");
+      references.forEach(reference -> yaml.line(3, reference));
+    }
+  }
+
+  private List<Field> key() {
+    if (!star.isFact(source)) {
+      return Star.memberKey(source);
+    }
+    Set<Field> key = new LinkedHashSet<>(source.key().fields());
+    Field time = source.key().time();
+    if (time != null && !time.equals(source.changeTime())) {
+      key.add(time);
+    }
+    List<Field> pointing = new ArrayList<>();
+    star.links(source.shape()).forEach(link -> pointing.addAll(link.by()));
+    // Without an id of its own, a fact is one a day, product and shop, even if the sample has just
+    // one shop.
+    if (key.stream().allMatch(field -> pointing.contains(field) || field.isTime())) {
+      pointing.stream().filter(Field::fitsKey).forEach(key::add);
+      Field happened = source.eventTime();
+      if (happened != null) {
+        key.add(happened);
+      }
+    }
+    return List.copyOf(key);
+  }
+
+  /** The links to dimensions of an element, of its record, and of that record's header. */
+  private List<Pointer> pointers() {
+    List<Pointer> pointers = new ArrayList<>();
+    if (!rows.array.isEmpty()) {
+      addPointers(rows, "", pointers);
+    }
+    addPointers(source.shape(), "", pointers);
+    if (star.isFact(source)) {
+      lookups
+          .of(source)
+          .forEach((name, header) -> addPointers(header.target().shape(), name + ".", pointers));
+    } else if (star.dimensions().contains(source)) {
+      pointers.add(
+          new Pointer(source.words().snakeCase(), source, paths("", Star.memberKey(source))));
+    }
+    return pointers;
+  }
+
+  private void addPointers(Shape shape, String prefix, List<Pointer> pointers) {
+    for (Link link : star.links(shape)) {
+      if (!star.isFact(link.target())) {
+        pointers.add(new Pointer(link.role(), link.target(), paths(prefix, link.by())));
+      }
+    }
+  }
+
+  private static List<String> paths(String prefix, List<Field> fields) {
+    return fields.stream().map(field -> prefix + field.path).toList();
+  }
+
+  /** A reference is named after its dimension, so that both tables call the key the same. */
+  private List<String> references(List<Pointer> pointers, Map<Sample, String> dimensions) {
+    List<String> references = new ArrayList<>();
+    for (Pointer pointer : pointers) {
+      String dimension = dimensions.getOrDefault(pointer.target(), "");
+      boolean only =
+          pointers.stream().filter(one -> one.target().equals(pointer.target())).count() == 1;
+      references.add(
+          reference(referenceName(only ? dimension : pointer.role()), dimension, pointer.by()));
+    }
+    return references;
+  }
+
+  private String referenceName(String wish) {
+    return columns.takeBefore("_key", wish);
+  }
+
+  private static String reference(String name, String dimension, List<String> by) {
+    String target = name.equals(dimension) ? "" : "dimension: " + scalar(dimension) + ", ";
+    return scalar(name) + ": {" + target + "by: " + YamlText.list(by) + "}";
+  }
+
+  private void writeColumn(Field field) {
+    String own = field.words.snakeCase();
+    String name = columns.take(own, "source_" + own);
+    yaml.line(3, YamlText.column(name, field.type(), field.path), field.doubt());
+  }
+}
