@@ -133,16 +133,19 @@ final class Shape {
   List<Shape> arrays() {
     return arrays.values().stream()
         .filter(shape -> !shape.fields().isEmpty() && isNameable(shape.array))
-        .filter(
-            shape ->
-                fields.values().stream()
-                    .noneMatch(f -> f.path.equals(shape.array) && f.present() > 0))
+        .filter(shape -> fieldsWithin(shape.array).allMatch(field -> field.present() == 0))
         .toList();
   }
 
   /** Whether records have an own field of this name, or fields under it. */
   boolean has(String name) {
-    return fields.keySet().stream().anyMatch(path -> (path + ".").startsWith(name + "."));
+    return fieldsWithin(name).findAny().isPresent();
+  }
+
+  private Stream<Field> fieldsWithin(String name) {
+    return fields.values().stream()
+        .filter(
+            field -> (field.path + ".").regionMatches(true, 0, name + ".", 0, name.length() + 1));
   }
 
   /** What no column of the draft takes. */
@@ -155,6 +158,11 @@ final class Shape {
         leftOut.add(field.path + ", which a header has twice. Rename one of them");
       } else if (field.isNested() && field.present() > 0) {
         leftOut.add(field.path + ", which holds both plain and nested values");
+      }
+    }
+    for (Shape shape : arrays.values()) {
+      if (shape.rows > 0 && !arrays().contains(shape)) {
+        leftOut.add("the elements of " + shape.array);
       }
     }
     if (overflowed) {
