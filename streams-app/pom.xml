@@ -114,6 +114,20 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The demo plays the example that the tutorial uses. -->
+      <resource>
+        <directory>../examples/shop</directory>
+        <targetPath>dev/starloom/cli/demo</targetPath>
+        <includes>
+          <include>*.yaml</include>
+          <include>*.csv</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

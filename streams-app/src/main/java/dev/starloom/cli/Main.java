@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     footer = {"", "Start with: starloom demo", "Each verb has its own --help, with an example."},
     versionProvider = Main.Version.class,
     subcommands = {
+      DemoCommand.class,
       RunCommand.class,
       InitCommand.class,
       LoadCommand.class,

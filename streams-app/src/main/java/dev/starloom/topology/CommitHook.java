@@ -11,7 +11,7 @@ import org.apache.kafka.streams.state.internals.CachedStateStore;
  * Tells a step that its transaction is about to commit, so that what it keeps in memory reaches the
  * changelog in that transaction. Kafka Streams tells that to nothing but a store's record cache, so
  * this is a store that holds nothing and poses as one. The interface is internal to Streams: {@code
- * RestartIT} fails if a new release stops calling it.
+ * RaceIT} fails if a new release stops calling it.
  */
 final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
   private final String name;
