@@ -58,6 +58,7 @@ final class Cluster implements AutoCloseable {
       settings.put("retry.backoff.ms", "10");
       settings.put("retry.backoff.max.ms", "100");
       settings.put("reconnect.backoff.ms", "10");
+      settings.put("reconnect.backoff.max.ms", "1000");
       settings.put("enable.metrics.push", "false");
       settings.put("metric.reporters", "");
     }
