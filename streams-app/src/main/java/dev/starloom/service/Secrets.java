@@ -21,7 +21,7 @@ public final class Secrets {
       Pattern.compile("(?i).*(?:" + SECRET_WORD + "|jaas\\.config|user\\.info|keystore\\.key)");
   private static final Pattern USER_INFO = Pattern.compile("(?<=//)[^/@:\\s]*:([^/?\\s]*)@");
   private static final Pattern PARAMETER =
-      Pattern.compile("(?i)(?<=[?&;])\\w*" + SECRET_WORD + "=([^&\\s]*)&?");
+      Pattern.compile("(?i)(?<=[?&;])\\w*" + SECRET_WORD + "=([^&]*)&?");
   private static final Pattern JAAS_OPTION =
       Pattern.compile("(?i)" + SECRET_WORD + "\\s*=\\s*(?:\"([^\"]*)\"|'([^']*)'|([^\\s;]+))");
 

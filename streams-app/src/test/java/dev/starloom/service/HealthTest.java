@@ -1,0 +1,29 @@
+package dev.starloom.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+class HealthTest {
+  private final Health health = new Health();
+
+  @Test
+  void aPartThatKeepsFailingEndsTheService() {
+    for (int i = 0; i < 5; i++) {
+      assertThat(health.failed("The sink", "timed out", true)).isTrue();
+    }
+    health.check();
+
+    assertThat(health.failed("The sink", "timed out", true)).isFalse();
+    assertThatThrownBy(health::check).hasMessage("The sink failed: timed out");
+  }
+
+  @Test
+  void theFirstReasonIsTheOneThatIsTold() {
+    assertThat(health.failed("A stream thread", "disk full", false)).isFalse();
+    health.end("Kafka Streams has stopped.");
+
+    assertThat(health.ended()).isCompletedWithValue("A stream thread failed: disk full");
+  }
+}
