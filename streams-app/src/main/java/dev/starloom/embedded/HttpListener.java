@@ -10,9 +10,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The JDK's HTTP server, which starts in a few milliseconds, with a thread for each request. */
 public final class HttpListener implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpListener.class);
+
   static {
     // Else each answer's headers and body are 40 ms apart.
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -32,8 +36,15 @@ public final class HttpListener implements AutoCloseable {
     server.createContext(
         path,
         exchange -> {
-          try (exchange) {
+          try {
             handler.handle(exchange);
+          } catch (RuntimeException e) {
+            LOG.warn("A request for {} failed", path, e);
+            if (exchange.getResponseCode() < 0) {
+              answer(exchange, 500, "text/plain", "The request failed. See the service's log.\n");
+            }
+          } finally {
+            exchange.close();
           }
         });
   }

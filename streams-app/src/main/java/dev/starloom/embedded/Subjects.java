@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 
 /**
@@ -107,7 +106,8 @@ final class Subjects {
   private Schema parse(SchemaText text) {
     try {
       return parse(text, new Schema.Parser(), new HashSet<>());
-    } catch (AvroRuntimeException | Refusal e) {
+    } catch (RuntimeException e) {
+      // Avro reports an undefined name as a NullPointerException.
       throw new Refusal(Refusal.INVALID_SCHEMA, "Invalid schema: " + e.getMessage());
     }
   }
