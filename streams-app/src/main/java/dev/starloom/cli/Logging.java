@@ -15,6 +15,7 @@ import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import org.apache.kafka.common.errors.NotControllerException;
 
 /**
  * Sends all logs to standard error, with secrets masked. By default that is Starloom's warnings and
@@ -57,7 +58,9 @@ final class Logging extends Handler {
     String logger = String.valueOf(record.getLoggerName());
     boolean own = logger.startsWith(OWN.getName());
     String message = messages.formatMessage(record);
-    if (!verbose && !own && isNoise(logger, message, record.getInstant())) {
+    if (!verbose
+        && !own
+        && (mendsItself(record, message) || isNoise(logger, message, record.getInstant()))) {
       return;
     }
     var line = new StringWriter();
@@ -70,6 +73,12 @@ final class Logging extends Handler {
       line.append(": ").append(Failure.describe(thrown));
     }
     err.println(Secrets.mask(line.toString()));
+  }
+
+  /** Kafka logs as errors some steps of an ordinary start, and of the recovery from a kill. */
+  private static boolean mendsItself(LogRecord record, String message) {
+    return record.getThrown() instanceof NotControllerException
+        || message.contains("TaskCorruptedException");
   }
 
   /** Of the client's warnings only a lost broker matters, and every client repeats it at length. */

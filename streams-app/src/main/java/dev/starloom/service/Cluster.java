@@ -27,9 +27,12 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A connection to a Kafka cluster, which words its failures for the user. */
 final class Cluster implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
   private static final Duration FIRST_ANSWER = Duration.ofSeconds(15);
   private static final Duration NEW_TOPICS = Duration.ofSeconds(60);
 
@@ -149,10 +152,25 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** Spares new members the wait for the sessions of those that were killed. */
-  void evictMembers(String group) {
-    var everyone = new RemoveMembersFromConsumerGroupOptions();
-    await(admin.removeMembersFromConsumerGroup(group, everyone).all(), "empty the group " + group);
+  /**
+   * Spares new members the wait for the sessions of those that were killed. The groups are asked
+   * for by name, since a list of them is empty until their coordinator has been elected.
+   */
+  void evictMembers(List<String> groups) {
+    admin
+        .describeConsumerGroups(groups)
+        .describedGroups()
+        .forEach(
+            (group, description) -> {
+              try {
+                if (!await(description, "describe the group " + group).members().isEmpty()) {
+                  var all = new RemoveMembersFromConsumerGroupOptions();
+                  await(admin.removeMembersFromConsumerGroup(group, all).all(), "empty " + group);
+                }
+              } catch (Failure e) {
+                LOG.debug("No member of {} was evicted: {}", group, e.getMessage());
+              }
+            });
   }
 
   <T extends @Nullable Object> T await(Future<T> answer, String action) {

@@ -12,12 +12,11 @@ import dev.starloom.service.Parts.Stage;
 import dev.starloom.service.Service.Mode;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.config.ConfigException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,8 +54,9 @@ record Foundation(
     // A wrong password must leave no topic behind.
     Optional<Warehouse> opened = Parts.await(warehouse);
     cluster.create(topics.missing());
-    if (site.kafka().isEmpty()) {
-      evictKilledMembers(model, cluster);
+    if (site.kafka().isEmpty() && site.hasRunBefore()) {
+      // The embedded broker has only just started, so the members that it remembers are dead.
+      cluster.evictMembers(groups(model));
     }
 
     String registryUrl =
@@ -70,6 +70,12 @@ record Foundation(
     }
     site.remember(clusterId, usesWarehouse);
     return new Foundation(cluster, topics.partitions(), registryUrl, registry, opened);
+  }
+
+  private static List<String> groups(Model model) {
+    var groups =
+        new ArrayList<>(List.of(model.name(), "connect-" + SinkConfig.connectorName(model.name())));
+    return groups;
   }
 
   private static String startBroker(Site site, Parts parts) {
@@ -102,17 +108,6 @@ record Foundation(
           "The embedded registry could not start: %s. Check starloom.registry.port."
               .formatted(Failure.describe(e)),
           e);
-    }
-  }
-
-  /** The embedded broker has only just started, so the members that it remembers are dead. */
-  private static void evictKilledMembers(Model model, Cluster cluster) {
-    Set<String> own = Set.of(model.name(), "connect-" + SinkConfig.connectorName(model.name()));
-    for (GroupListing group : cluster.await(cluster.admin().listGroups().all(), "list groups")) {
-      if (own.contains(group.groupId())
-          && group.groupState().orElse(GroupState.EMPTY) != GroupState.EMPTY) {
-        cluster.evictMembers(group.groupId());
-      }
     }
   }
 

@@ -53,6 +53,10 @@ final class Site {
     return settings;
   }
 
+  boolean hasRunBefore() {
+    return !remembered.isEmpty();
+  }
+
   /** The bootstrap servers; empty for the embedded broker. */
   Optional<String> kafka() {
     return outside(KAFKA);
