@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -58,7 +60,15 @@ public final class Main {
     var out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     var err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     Logging.sendTo(err);
-    System.exit(execute(out, err, arguments));
+    int status = execute(out, err, arguments);
+    if (status == 0 && out.checkError()) {
+      status = 1;
+      // A pipe that `head` has closed is worth no message.
+      if (Files.isRegularFile(Path.of("/dev/stdout"))) {
+        err.println("The output could not be written in full. Is the disk full?");
+      }
+    }
+    System.exit(status);
   }
 
   /** Runs one command in this process, and returns its exit status. */

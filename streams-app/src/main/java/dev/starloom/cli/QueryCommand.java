@@ -31,7 +31,7 @@ final class QueryCommand extends Verb {
         Printer printer = Printer.of(format, out())) {
       warehouse.query(queries.stream().map(sql -> Query.of(sql)).toList(), printer);
     } catch (Printer.ReaderGone e) {
-      // As after `| head`, which is no failure.
+      // The program's exit status tells of the output that was lost.
       return;
     }
   }
