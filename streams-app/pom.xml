@@ -234,6 +234,9 @@
                 <include>**/*IT.java</include>
                 <include>**/TarballCheck.java</include>
               </includes>
+              <systemPropertyVariables>
+                <project.version>${project.version}</project.version>
+              </systemPropertyVariables>
             </configuration>
           </plugin>
         </plugins>

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TarballCheck {
   @Test
   void theTarballRunsThroughALinkFromAnyDirectory(@TempDir Path directory) throws Exception {
-    String version = Main.class.getPackage().getImplementationVersion();
+    String version = System.getProperty("project.version");
     Path home = Files.createDirectory(directory.resolve("my programs"));
     String tarball = "target/starloom-" + version + ".tar.gz";
     assertThat(new ProcessBuilder("tar", "-xzf", tarball, "-C", home.toString()).start().waitFor())
