@@ -45,7 +45,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       Path directory, int port, int messageBytes, Map<String, String> settings) throws IOException {
     String clients;
     String controller;
-    InetAddress loopback = InetAddress.getByName(HOST);
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     try (var first = new ServerSocket(port, 1, loopback);
         var second = new ServerSocket(0, 1, loopback)) {
       clients = HOST + ":" + first.getLocalPort();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.util.Arrays;
@@ -48,7 +49,8 @@ public final class EmbeddedRegistry implements AutoCloseable {
     var api = new RegistryApi(kafka, topic);
     try {
       api.catchUp();
-      return new EmbeddedRegistry(api, new HttpListener(new InetSocketAddress("127.0.0.1", port)));
+      return new EmbeddedRegistry(
+          api, new HttpListener(new InetSocketAddress(InetAddress.getLoopbackAddress(), port)));
     } catch (IOException | RuntimeException e) {
       api.close();
       throw e;
