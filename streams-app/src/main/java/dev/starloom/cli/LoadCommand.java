@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -44,7 +45,7 @@ final class LoadCommand extends Verb {
     Model model = where.model();
     Options options = where.options();
     var call = new Load.Call(files, asOf, limit.timeout(), force);
-    var display = new LoadDisplay(err(), System.console() != null);
+    var display = new LoadDisplay(err(), Ansi.AUTO.enabled());
     Load.run(model, call, () -> Session.open(model, options), display)
         .lines()
         .forEach(line -> out().println(LoadDisplay.printable(line)));

@@ -16,13 +16,12 @@ final class LoadDisplay implements Onlooker {
 
   private final PrintWriter err;
   private final boolean terminal;
-  private final WaitingNotice waiting;
+  private @Nullable WaitingNotice waiting;
   private @Nullable ProgressBar bar;
 
   LoadDisplay(PrintWriter err, boolean terminal) {
     this.err = err;
     this.terminal = terminal;
-    this.waiting = new WaitingNotice(err);
   }
 
   /** Messages quote users' files, whose control characters a terminal would obey. */
@@ -64,6 +63,10 @@ final class LoadDisplay implements Onlooker {
 
   @Override
   public void waitingFor(String what) {
+    // Its silence starts with the wait, not with the command.
+    if (waiting == null) {
+      waiting = new WaitingNotice(err);
+    }
     waiting.accept(what);
   }
 }

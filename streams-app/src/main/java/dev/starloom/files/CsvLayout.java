@@ -1,10 +1,9 @@
 package dev.starloom.files;
 
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.starloom.model.Limits;
 import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -37,7 +36,8 @@ record CsvLayout(char separator, boolean spaced, @Nullable HeaderGuess header) {
     String text = sample.stream().map(Lines.Line::text).collect(Collectors.joining());
     long linesBefore = sample.isEmpty() ? 0 : sample.get(0).number() - 1;
     CsvLayout best = new CsvLayout(separators.charAt(0), false, null);
-    for (char separator : separators.toCharArray()) {
+    for (int i = 0; i < separators.length(); i++) {
+      char separator = separators.charAt(i);
       CsvLayout tried = new CsvLayout(separator, isSpaced(text, separator), null);
       HeaderGuess header = HeaderGuess.among(tried.split(text, linesBefore), expected);
       if (header != null
@@ -76,27 +76,18 @@ record CsvLayout(char separator, boolean spaced, @Nullable HeaderGuess header) {
     return tight.toString();
   }
 
-  /** A parser for text that has been {@link #tightened}. */
-  CsvReader.CsvReaderBuilder parser() {
-    return CsvReader.builder()
-        .fieldSeparator(separator)
-        .allowUnclosedQuote(false)
-        .skipEmptyLines(false)
-        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
-  }
-
-  /** Forgives all: the sample may end within a quote, and the separator may be the wrong one. */
-  private List<Row> split(String sample, long linesBefore) {
-    return parser()
-        .allowExtraCharsAfterClosingQuote(true)
-        .allowUnclosedQuote(true)
-        .build(
-            CsvRecordHandler.of(handler -> handler.maxFields(Integer.MAX_VALUE)),
-            tightened(sample, false))
-        .stream()
-        .map(row -> new Row(linesBefore + row.getStartingLineNumber(), row.getFields()))
-        .filter(row -> !row.isEmpty())
-        .toList();
+  /** The rows up to a quote that stays open: the sample may end within one. */
+  private List<Row> split(String sample, long linesBefore) throws IOException {
+    List<Row> rows = new ArrayList<>();
+    try (Rows reader = new CsvRows("", new Lines(new StringReader(sample)), this)) {
+      for (Row row = reader.next(); row != null; row = reader.next()) {
+        if (row.width() > 0) {
+          rows.add(new Row(linesBefore + row.line(), row.cells()));
+        }
+      }
+      return rows;
+    } catch (FileRefused openQuote) {
+      return rows;
+    }
   }
 }

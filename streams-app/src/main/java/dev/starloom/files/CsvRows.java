@@ -2,6 +2,8 @@ package dev.starloom.files;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.starloom.files.Lines.Line;
 import dev.starloom.model.Limits;
 import java.io.IOException;
@@ -39,7 +41,15 @@ final class CsvRows implements Rows {
         return null;
       }
       lines.unread(first);
-      parser = layout.parser().build(new Cells(first.number() - 1), new Feed()).iterator();
+      parser =
+          CsvReader.builder()
+              .fieldSeparator(layout.separator())
+              .allowUnclosedQuote(false)
+              .skipEmptyLines(false)
+              .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+              .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+              .build(new Cells(first.number() - 1), new Feed())
+              .iterator();
     }
     try {
       return parser.hasNext() ? parser.next() : null;

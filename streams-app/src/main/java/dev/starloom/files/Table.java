@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.starloom.model.Limits;
+import dev.starloom.rules.InvalidRecord;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class Table implements Records {
           .build();
   private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum:?");
 
+  private final String file;
   private final Rows rows;
   private final @Nullable Header header;
   private final Remarks remarks;
@@ -36,6 +38,7 @@ final class Table implements Records {
   private long linesAbove;
 
   Table(String file, Rows rows, @Nullable Header header, Remarks remarks) throws IOException {
+    this.file = file;
     this.rows = rows;
     this.header = header;
     this.remarks = remarks;
@@ -60,7 +63,7 @@ final class Table implements Records {
         continue;
       }
       if (header == null) {
-        return row.fault();
+        throw withoutHeader(row);
       }
       if (row.line() < header.line()) {
         linesAbove++;
@@ -75,6 +78,17 @@ final class Table implements Records {
     }
     remarkOnTotal();
     return null;
+  }
+
+  private FileRefused withoutHeader(Row first) {
+    InvalidRecord fault = first.fault() == null ? null : first.fault().fault();
+    return new FileRefused(
+        file,
+        first.line(),
+        "none of the first %d rows can be read as a header. %s"
+            .formatted(
+                Limits.HEADER_SEARCH_ROWS,
+                fault == null ? "Remove the rows above it." : fault.sentence()));
   }
 
   private void remarkOnTitle(Header header) {

@@ -36,22 +36,24 @@ final class Publisher implements AutoCloseable {
   /** The second pass over a file. Kafka's timestamp is the clock's: brokers refuse far-off ones. */
   void publish(SourceFile file, long asOf, Onlooker onlooker) {
     String topic = file.source().topic();
-    Callback noting = notingFailure(topic);
     file.read(
         "Publishing",
         onlooker,
         record -> {
           var stamp = new LoadStamp(asOf, file.name(), record.line(), record.fault());
-          producer.send(
-              new ProducerRecord<>(topic, PARTITION, null, null, record.value(), stamp.headers()),
-              noting);
-          throwAnyFailure();
+          send(new ProducerRecord<>(topic, PARTITION, null, null, record.value(), stamp.headers()));
         });
     flush();
   }
 
   void send(String topic, byte[] key, byte[] value) {
-    producer.send(new ProducerRecord<>(topic, key, value), notingFailure(topic));
+    send(new ProducerRecord<>(topic, key, value));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears the outcome.
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    producer.send(record, notingFailure(record.topic()));
+    throwAnyFailure();
   }
 
   /** Returns once the brokers hold all that was sent. */

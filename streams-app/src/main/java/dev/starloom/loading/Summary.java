@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** What a load did, as it is printed. */
 public final class Summary {
-  private static final int REASONS_SHOWN = 3;
+  private static final int REASONS_SHOWN = 5;
 
   /**
    * The effect on one dimension or fact table.

@@ -48,6 +48,8 @@ class CsvTest {
         "\n\nid,city\n\n1,Oslo\n  \n,\n2,Lyon\n,,,\n\n",
         "id, city\n1, Oslo\n2,\"Lyon\"\n",
         "```csv\nid,city\n1,Oslo\n2,Lyon\n```\n",
+        "\"Shops\" in May\nid,city\n1,Oslo\n2,Lyon\n",
+        "\"id\";\"city\"\n\"1\";\"Oslo\"\n2;\"Lyon\"\n",
         "id,city,\n1,Oslo,\n2,Lyon,,,\n",
         "Shops\n\nid,city\n1,Oslo\n2,Lyon\n",
         "City\nid,city\n1,Oslo\n2,Lyon\n",
@@ -150,6 +152,12 @@ class CsvTest {
 
     assertThat(read("id,city\n" + flat + "\n1,Oslo\n" + tall + "\n2,Lyon\n").records())
         .containsExactly("too_large", OSLO, "too_large", LYON);
+  }
+
+  @Test
+  void rowsWithoutAHeaderInReachRefuseTheFileRatherThanVanish() {
+    assertThatThrownBy(() -> read("\"a\"b\n".repeat(Limits.HEADER_SEARCH_ROWS) + "id,city\n1,Oslo\n"))
+        .hasMessageContaining("shops.csv:1: none of the first 100 rows");
   }
 
   @Test
