@@ -156,7 +156,8 @@ class CsvTest {
 
   @Test
   void rowsWithoutAHeaderInReachRefuseTheFileRatherThanVanish() {
-    assertThatThrownBy(() -> read("\"a\"b\n".repeat(Limits.HEADER_SEARCH_ROWS) + "id,city\n1,Oslo\n"))
+    assertThatThrownBy(
+            () -> read("\"a\"b\n".repeat(Limits.HEADER_SEARCH_ROWS) + "id,city\n1,Oslo\n"))
         .hasMessageContaining("shops.csv:1: none of the first 100 rows");
   }
 
