@@ -28,6 +28,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.starloom</groupId>
+      <artifactId>starloom-connectors</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
       <version>${kafka.version}</version>
@@ -194,6 +201,25 @@
               <outputDirectory>${project.build.directory}/launch/lib</outputDirectory>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <execution>
+            <id>stock-plugins</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-connector-jdbc</artifactId>
+                  <version>3.6.0.Final</version>
+                  <type>tar.gz</type>
+                  <classifier>plugin</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/stock-plugins</outputDirectory>
             </configuration>
           </execution>
         </executions>

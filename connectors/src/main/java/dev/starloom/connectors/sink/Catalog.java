@@ -20,7 +20,8 @@ final class Catalog {
   static final String TABLE = Sql.OWN_PREFIX + "tables";
 
   static final String COLUMNS =
-      "table_name TEXT NOT NULL, model TEXT NOT NULL, format INTEGER NOT NULL, layout TEXT NOT NULL";
+      "table_name TEXT NOT NULL, model TEXT NOT NULL, format INTEGER NOT NULL, layout TEXT NOT NULL,"
+          + " generation TEXT NOT NULL";
   static final int FORMAT = 1;
 
   private record Entry(String table, String model, int format, String layout) {}

@@ -51,9 +51,10 @@ interface Dialect {
    * Ends an {@code INSERT ... SELECT ... WHERE ...} so that it passes over rows that are there.
    *
    * @param keyColumns the unique columns
-   * @param present a condition that holds for such rows
+   * @param present a query that finds the selected row in the table
+   * @param large whether the table is known to have hundreds of rows at least
    */
-  String unlessPresent(String keyColumns, String present);
+  String unlessPresent(String keyColumns, String present, boolean large);
 
   /** Makes it quick to find a table's rows by a column, if a scan is not quick enough. */
   void indexIfLarge(Session session, String table, String column);

@@ -178,8 +178,8 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String unlessPresent(String keyColumns, String present) {
-    return "AND NOT " + present;
+  public String unlessPresent(String keyColumns, String present, boolean large) {
+    return "AND NOT EXISTS (" + present + ")";
   }
 
   @Override

@@ -27,7 +27,7 @@ final class Loader {
   private final Session session;
   private final Star star;
   private final PendingDeletes pending;
-  private final Map<String, Stage> stages = new HashMap<>();
+  private final KnownKeys knownKeys;
 
   /** Tables that are empty by the books too. */
   private final Set<String> rightlyEmpty = new HashSet<>();
@@ -42,6 +42,7 @@ final class Loader {
     this.session = session;
     this.star = star;
     pending = new PendingDeletes(session, star);
+    knownKeys = new KnownKeys(session, star);
   }
 
   /**
@@ -96,6 +97,7 @@ final class Loader {
     private final UUID id = UUID.randomUUID();
     private final Instant started = Instant.now();
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
+    private final Map<String, Stage> stages = new HashMap<>();
     private final Set<String> filled = new HashSet<>();
     private final Set<String> withPending = new HashSet<>();
 
@@ -164,6 +166,10 @@ final class Loader {
           released = held.release();
         }
       }
+      if (released == 0 && batch.changes(fact).size() >= BULK_ROWS) {
+        var proven = knownKeys.proven(fact, batch.changes(fact));
+        stages.put(fact.name(), new Stage(session, star, fact, proven));
+      }
       if (changes(fact) || released > 0) {
         Tally tally = writeRows(fact, released);
         if (tally.unchanged > 0 && !fact.references().isEmpty()) {
@@ -198,14 +204,14 @@ final class Loader {
       // before the new one opens. The other order saves a pass when every row is new.
       boolean insertFirst = growing.remove(table.name());
       if (insertFirst) {
-        tally.inserted = stage(table).insert(id);
+        tally.inserted = stage(table).insert(id, true);
       }
       if (tally.inserted < rows && filled.contains(table.name())) {
         recountBefore(table, rows);
         tally.updated = stage(table).update(id);
       }
       if (!insertFirst && tally.updated < rows) {
-        tally.inserted = stage(table).insert(id);
+        tally.inserted = stage(table).insert(id, false);
       }
       if (tally.inserted == rows && rows >= BULK_ROWS) {
         growing.add(table.name());
@@ -262,7 +268,8 @@ final class Loader {
     }
 
     private Stage stage(TableSpec table) {
-      return stages.computeIfAbsent(table.name(), name -> new Stage(session, star, table));
+      return stages.computeIfAbsent(
+          table.name(), name -> new Stage(session, star, table, Set.of()));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.starloom.schemas.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** The statements that make the warehouse ready for a model. They add, and never drop. */
 final class Migration {
@@ -133,13 +134,14 @@ final class Migration {
         statements.add("DELETE FROM %s WHERE table_name = %s".formatted(list, Sql.text(table)));
       }
       statements.add(
-          "INSERT INTO %s VALUES (%s, %s, %s, %s)"
+          "INSERT INTO %s VALUES (%s, %s, %s, %s, %s)"
               .formatted(
                   list,
                   Sql.text(table),
                   Sql.text(session.model()),
                   Catalog.FORMAT,
-                  Sql.text(Json.write(layout))));
+                  Sql.text(Json.write(layout)),
+                  Sql.text(UUID.randomUUID())));
     }
   }
 
@@ -173,12 +175,13 @@ final class Migration {
   }
 
   private boolean wasEmptied(TableSpec table) {
-    return catalog.has(Offsets.TABLE) && catalog.has(AuditBatches.TABLE)
+    return (catalog.has(Offsets.TABLE) && catalog.has(AuditBatches.TABLE))
         ? session.holds(AuditBatches.wasEmptied(session, table))
         : !session.holds("EXISTS (SELECT 1 FROM " + session.qualified(table.name()) + ")");
   }
 
   private void rewind(TableSpec table) {
+    statements.add(KnownKeys.renew(session, table));
     for (String own : List.of(Offsets.TABLE, Star.PENDING)) {
       statements.add(
           "DELETE FROM %s WHERE table_name = %s"

@@ -66,6 +66,9 @@ final class PendingDeletes {
     session.execute(
         "DELETE FROM %s p WHERE %s AND NOT EXISTS (SELECT 1 FROM %s d WHERE %s)"
             .formatted(pending, mine, table, same));
+    if (deleted > 0) {
+      session.execute(KnownKeys.renew(session, dimension));
+    }
     return deleted;
   }
 }

@@ -193,10 +193,13 @@ final class PostgresDialect implements Dialect {
     out.endCopy();
   }
 
-  // A join would do, but on stale statistics it is planned as a scan of the whole table.
+  // OFFSET keeps the probe from becoming a join, which stale statistics turn into a scan of the
+  // whole table. A probe is the cheaper way, but in a table that starts tiny it too is a scan.
   @Override
-  public String unlessPresent(String keyColumns, String present) {
-    return "ON CONFLICT (" + keyColumns + ") DO NOTHING";
+  public String unlessPresent(String keyColumns, String present, boolean large) {
+    return large
+        ? "AND NOT EXISTS (" + present + " OFFSET 0)"
+        : "ON CONFLICT (" + keyColumns + ") DO NOTHING";
   }
 
   @Override

@@ -8,7 +8,6 @@ import java.util.TreeMap;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The sink connector's settings. */
@@ -26,28 +25,33 @@ public final class SinkConfig extends AbstractConfig {
 
   static final ConfigDef DEFINITION =
       new ConfigDef()
-          .define(MODEL, Type.STRING, Importance.HIGH, "The name of the model.")
-          .define(TABLES, Type.STRING, Importance.HIGH, "The tables and their topics, as JSON.")
-          .define(WAREHOUSE_URL, Type.PASSWORD, Importance.HIGH, "The warehouse's JDBC URL.")
+          .define(MODEL, ConfigDef.Type.STRING, Importance.HIGH, "The name of the model.")
+          .define(
+              TABLES,
+              ConfigDef.Type.STRING,
+              Importance.HIGH,
+              "The tables and their topics, as JSON.")
+          .define(
+              WAREHOUSE_URL, ConfigDef.Type.PASSWORD, Importance.HIGH, "The warehouse's JDBC URL.")
           .define(
               WAREHOUSE_SCHEMA,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               null,
               Importance.MEDIUM,
               "The schema of the tables; by default the connection's own.")
           .define(
               REGISTRY_URL,
-              Type.PASSWORD,
+              ConfigDef.Type.PASSWORD,
               Importance.HIGH,
               "The schema registry. Its client's other settings start with " + REGISTRY)
           .define(
               KAFKA + "bootstrap.servers",
-              Type.STRING,
+              ConfigDef.Type.STRING,
               Importance.HIGH,
               "The cluster, to ask for topic ids and retention. Other settings start with " + KAFKA)
           .define(
               ISOLATION,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               ConfigDef.NO_DEFAULT_VALUE,
               ConfigDef.ValidString.in("read_committed"),
               Importance.HIGH,

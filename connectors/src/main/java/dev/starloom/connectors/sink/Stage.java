@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -28,7 +29,10 @@ final class Stage {
 
   private final String sameRow;
 
-  Stage(Session session, Star star, TableSpec table) {
+  /**
+   * @param proven references whose rows are known to exist under the staged keys
+   */
+  Stage(Session session, Star star, TableSpec table, Set<TableSpec.Reference> proven) {
     this.session = session;
     this.table = table;
     name = Sql.OWN_PREFIX + "stage_" + star.tables().indexOf(table);
@@ -36,6 +40,9 @@ final class Stage {
     table.columns().forEach(column -> values.put(column.name(), staged(column.name())));
     StringBuilder joins = new StringBuilder(name + " s");
     for (TableSpec.Reference reference : table.references()) {
+      if (proven.contains(reference)) {
+        continue;
+      }
       TableSpec dimension = star.named(reference.table());
       String alias = "d" + table.indexOf(reference.column());
       joins.append(
@@ -46,7 +53,9 @@ final class Stage {
                   alias,
                   Sql.name(Star.topicKey(dimension)),
                   staged(reference.column())));
-      values.put(reference.column(), alias + "." + Sql.name(dimension.key().get(0)));
+      if (dimension.hashColumn() != null) {
+        values.put(reference.column(), alias + "." + Sql.name(dimension.key().get(0)));
+      }
     }
     if (table.hashColumn() != null) {
       joins.append(
@@ -88,7 +97,12 @@ final class Stage {
     }
   }
 
-  long insert(UUID batch) {
+  /**
+   * Writes only the rows that are missing.
+   *
+   * @param large whether the table is known to have hundreds of rows at least
+   */
+  long insert(UUID batch, boolean large) {
     return session.execute(
         "INSERT INTO %s (%s, %s) SELECT %s, %s FROM %s WHERE NOT s.tombstone %s"
             .formatted(
@@ -100,7 +114,7 @@ final class Stage {
                 source,
                 session
                     .dialect()
-                    .unlessPresent(Sql.join(", ", matchedBy(), Sql::name), present())));
+                    .unlessPresent(Sql.join(", ", matchedBy(), Sql::name), present(), large)));
   }
 
   /** Writes only the rows that differ. */
@@ -173,7 +187,7 @@ final class Stage {
     return session.query(
         """
         SELECT %1$s, count(*) FROM %2$s s
-        WHERE NOT s.tombstone AND %1$s IS NOT NULL AND NOT %3$s GROUP BY 1\
+        WHERE NOT s.tombstone AND %1$s IS NOT NULL AND NOT EXISTS (%3$s) GROUP BY 1\
         """
             .formatted(staged(TableSpec.REJECTED_FROM), name, present()),
         row -> Map.entry(row.getString(1), row.getLong(2)));
@@ -184,7 +198,7 @@ final class Stage {
   }
 
   private String present() {
-    return "EXISTS (SELECT 1 FROM %s t WHERE %s)".formatted(target, sameRow);
+    return "SELECT 1 FROM %s t WHERE %s".formatted(target, sameRow);
   }
 
   private String differs(List<String> columns) {

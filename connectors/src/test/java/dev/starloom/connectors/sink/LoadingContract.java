@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TimeZone;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,26 @@ abstract class LoadingContract {
     task.poll();
 
     assertThat(counts(SALES)).containsExactly("1000|0|0|0|0", "1000|1|0|0|0");
+  }
+
+  @Test
+  void bulkOfFactsWaitsForAVersionThatAnotherTaskHasDeletedSince() {
+    DrivenTask members = rig.task(Shop.TABLES, MemoryTopics.partitions(List.of(CUSTOMER)));
+    DrivenTask sales = rig.task(Shop.TABLES, MemoryTopics.partitions(List.of(SALES)));
+    IntStream.range(0, 600).forEach(id -> topics.put(SALES, id, 10L, 900L, 1));
+    sales.poll();
+    IntStream.range(0, 600).forEach(id -> topics.delete(SALES, id));
+    sales.poll();
+    topics.delete(CUSTOMER, 10L);
+    members.poll();
+
+    IntStream.range(0, 600).forEach(id -> topics.put(SALES, id, 10L, 900L, 2));
+    sales.poll();
+    assertThat(rig.rows(REPORT)).isEmpty();
+
+    topics.put(CUSTOMER, 10L, "C1", "Oslo");
+    members.poll();
+    assertThat(rig.rows(REPORT)).hasSize(600);
   }
 
   @Test
