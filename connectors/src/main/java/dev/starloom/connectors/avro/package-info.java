@@ -1,0 +1,2 @@
+/** The converter through which other sink connectors read the output topics. */
+package dev.starloom.connectors.avro;
