@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** All that differs between databases. Everything else is standard SQL. */
@@ -67,4 +68,26 @@ interface Dialect {
 
   /** Why a user's text may not run on a snapshot, if it may not. */
   Optional<String> objection(Session session, String sql);
+
+  /**
+   * An update of the table {@code t}. Each map gives a column's name and the SQL of its value.
+   *
+   * @param key the columns by which {@code condition} finds the row
+   */
+  record Update(
+      String table,
+      Map<String, String> assignments,
+      Map<String, String> key,
+      String source,
+      String condition) {}
+
+  default String update(Update update) {
+    String assignments =
+        Sql.join(
+            ", ",
+            update.assignments().keySet(),
+            column -> Sql.name(column) + " = " + update.assignments().get(column));
+    return "UPDATE %s t SET %s FROM %s WHERE %s"
+        .formatted(update.table(), assignments, update.source(), update.condition());
+  }
 }

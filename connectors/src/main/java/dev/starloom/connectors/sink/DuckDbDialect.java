@@ -13,10 +13,13 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -175,6 +178,26 @@ final class DuckDbDialect implements Dialect {
       case TIMESTAMP -> appender.appendEpochMicros(Micros.of((Instant) value));
       case DECIMAL -> appender.append((BigDecimal) value);
     }
+  }
+
+  /**
+   * DuckDB unpacks a vector for each run of rows in it, so rows out of the table's order cost
+   * fifteen times as much.
+   */
+  @Override
+  public String update(Update update) {
+    Map<String, String> values = new LinkedHashMap<>(update.assignments());
+    values.putAll(update.key());
+    Function<String, String> takeOver = column -> Sql.name(column) + " = u." + Sql.name(column);
+    return "UPDATE %1$s t SET %2$s FROM (SELECT %3$s FROM %4$s, %1$s t WHERE %5$s ORDER BY t.rowid) u WHERE %6$s"
+        .formatted(
+            update.table(),
+            Sql.join(", ", update.assignments().keySet(), takeOver),
+            Sql.join(
+                ", ", values.keySet(), column -> values.get(column) + " AS " + Sql.name(column)),
+            update.source(),
+            update.condition(),
+            Sql.join(" AND ", update.key().keySet(), column -> "t." + takeOver.apply(column)));
   }
 
   @Override

@@ -127,16 +127,14 @@ final class Stage {
     if (columns.isEmpty()) {
       return 0;
     }
+    Map<String, String> assignments = valuesOf(columns);
+    assignments.put(Star.BATCH_ID, Sql.uuid(batch));
+    String condition = "NOT s.tombstone AND %s AND (%s)".formatted(sameRow, differs(columns));
     return session.execute(
-        "UPDATE %s t SET %s, %s = %s FROM %s WHERE NOT s.tombstone AND %s AND (%s)"
-            .formatted(
-                target,
-                Sql.join(", ", columns, column -> Sql.name(column) + " = " + values.get(column)),
-                Star.BATCH_ID,
-                Sql.uuid(batch),
-                source,
-                sameRow,
-                differs(columns)));
+        session
+            .dialect()
+            .update(
+                new Dialect.Update(target, assignments, valuesOf(matchedBy()), source, condition)));
   }
 
   long delete() {
@@ -195,6 +193,12 @@ final class Stage {
 
   private List<String> matchedBy() {
     return table.hashColumn() == null ? table.key() : List.of(table.hashColumn());
+  }
+
+  private Map<String, String> valuesOf(List<String> columns) {
+    Map<String, String> chosen = new LinkedHashMap<>(values);
+    chosen.keySet().retainAll(columns);
+    return chosen;
   }
 
   private String present() {
