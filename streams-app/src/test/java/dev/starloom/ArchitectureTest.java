@@ -30,6 +30,7 @@ class ArchitectureTest {
     "decode, model rules schemas",
     "topology, model rules decode schemas",
     "embedded, schemas",
+    "lifecycle, model rules",
     "files, model rules decode",
     "service, model rules decode schemas topology embedded connectors lifecycle"
   })

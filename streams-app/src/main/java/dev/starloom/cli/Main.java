@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
       WaitCommand.class,
       QueryCommand.class,
       CheckCommand.class,
+      ReplayCommand.class,
       ConnectorsCommand.class,
       CompletionCommand.class,
     })

@@ -22,11 +22,13 @@ final class CatchUp {
 
   private final Model model;
   private final Foundation foundation;
+  private final Sweeper sweeper;
   private final Health health;
 
-  CatchUp(Model model, Foundation foundation, Health health) {
+  CatchUp(Model model, Foundation foundation, Sweeper sweeper, Health health) {
     this.model = model;
     this.foundation = foundation;
+    this.sweeper = sweeper;
     this.health = health;
   }
 
@@ -34,12 +36,15 @@ final class CatchUp {
     health.check();
     SinkView sink = foundation.warehouse().map(SinkView::new).orElse(null);
     try (Drain drain = drain(sink)) {
-      drain.await(
-          timeout,
-          what -> {
-            health.check();
-            waitingFor.accept(sink == null ? what : what + sink.trouble());
-          });
+      var clock =
+          new DrainClock(
+              timeout,
+              what -> {
+                health.check();
+                waitingFor.accept(sink == null ? what : what + sink.trouble());
+              });
+      sweeper.await(clock);
+      drain.await(clock);
     } catch (RuntimeException e) {
       // The end of the service makes calls fail in many ways, and says more than any of them.
       health.check();

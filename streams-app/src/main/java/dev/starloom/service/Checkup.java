@@ -12,6 +12,8 @@ import java.util.function.Supplier;
 
 /** Tries a model's connections and finds what a start would change. It changes nothing itself. */
 public final class Checkup {
+  static final String STORED_MODEL = "stored model";
+
   private final Model model;
   private final Site site;
 
@@ -32,6 +34,9 @@ public final class Checkup {
     var checkup = new Checkup(model, new Site(model, options));
     var findings = new ArrayList<Finding>();
     findings.add(examine("kafka", checkup::kafka));
+    if (findings.get(0).ok()) {
+      findings.add(examine(STORED_MODEL, () -> StoredModel.report(model, checkup.site)));
+    }
     findings.add(examine("registry", checkup::registry));
     findings.add(examine("warehouse", checkup::warehouse));
     return findings;

@@ -56,7 +56,10 @@ public final class Drain implements AutoCloseable {
    * @param waitingFor told now and then what is being waited for. It may throw to give up.
    */
   public void await(Duration timeout, Consumer<String> waitingFor) {
-    DrainClock clock = new DrainClock(timeout, waitingFor);
+    await(new DrainClock(timeout, waitingFor));
+  }
+
+  void await(DrainClock clock) {
     Map<TopicPartition, Long> sourceEnds =
         offsets.ends(offsets.partitions(topics.sources()), IsolationLevel.READ_COMMITTED);
     try (DrainReader reader = new DrainReader(kafka, clock);

@@ -5,6 +5,7 @@ import dev.starloom.connectors.sink.Warehouse;
 import dev.starloom.connectors.sink.WarehouseException;
 import dev.starloom.embedded.EmbeddedBroker;
 import dev.starloom.embedded.EmbeddedRegistry;
+import dev.starloom.lifecycle.Epoch;
 import dev.starloom.model.Limits;
 import dev.starloom.model.Model;
 import dev.starloom.schemas.HttpSchemaRegistry;
@@ -30,6 +31,7 @@ import org.slf4j.LoggerFactory;
 record Foundation(
     Cluster cluster,
     int partitions,
+    Epoch epoch,
     String registryUrl,
     HttpSchemaRegistry registry,
     Optional<Warehouse> warehouse) {
@@ -53,11 +55,11 @@ record Foundation(
     TopicPlan topics = TopicPlan.of(model, site, cluster);
     // A wrong password must leave no topic behind.
     Optional<Warehouse> opened = Parts.await(warehouse);
-    cluster.create(topics.missing());
     if (site.kafka().isEmpty() && site.hasRunBefore()) {
       // The embedded broker has only just started, so the members that it remembers are dead.
       cluster.evictMembers(groups(model));
     }
+    Epoch epoch = Admission.enter(model, site, cluster, topics);
 
     String registryUrl =
         outsideRegistry.orElseGet(() -> startRegistry(model, site, cluster, parts));
@@ -69,7 +71,7 @@ record Foundation(
       registry.check();
     }
     site.remember(clusterId, usesWarehouse);
-    return new Foundation(cluster, topics.partitions(), registryUrl, registry, opened);
+    return new Foundation(cluster, topics.partitions(), epoch, registryUrl, registry, opened);
   }
 
   private static List<String> groups(Model model) {
@@ -78,7 +80,7 @@ record Foundation(
     return groups;
   }
 
-  private static String startBroker(Site site, Parts parts) {
+  static String startBroker(Site site, Parts parts) {
     Settings settings = site.settings();
     try {
       EmbeddedBroker broker =

@@ -49,7 +49,6 @@ final class Pipeline implements AutoCloseable {
         .memberSettings()
         .forEach((name, value) -> settings.putIfAbsent(StreamsConfig.consumerPrefix(name), value));
     settings.putAll(cluster.settings());
-    settings.put(StreamsConfig.STATE_DIR_CONFIG, site.state().streams().toString());
     int threads = Math.min(partitions, Runtime.getRuntime().availableProcessors());
     settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
     settings.put(Budgets.ROCKSDB_BYTES, site.settings().rocksDbBytes());

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.starloom.connectors.sink.SinkConfig;
 import dev.starloom.connectors.sink.Warehouse;
 import dev.starloom.embedded.HttpListener;
+import dev.starloom.lifecycle.LocalStores;
 import dev.starloom.model.Model;
 import dev.starloom.schemas.SchemaRegistry;
 import dev.starloom.service.Parts.Stage;
@@ -12,6 +13,7 @@ import dev.starloom.topology.Seeds;
 import dev.starloom.topology.StarTopology;
 import dev.starloom.topology.Tables;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.runtime.isolation.Plugins;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 
 /** All the parts of one instance, running in this process. */
@@ -66,9 +69,11 @@ public final class Service implements Session {
     foundation = base;
     Future<Optional<SinkWorker>> startingSink =
         parts.meanwhile(() -> startSink(model, site, mode, base, Parts.await(plugins)));
-    pipeline = startPipeline(model, site, base);
+    Path stores = LocalStores.keepOnly(site.stores(), model.name(), base.epoch());
+    pipeline = startPipeline(model, site, base, stores);
     base.cluster().send(Seeds.of(model));
-    catchUp = new CatchUp(model, base, health);
+    Sweeper sweeper = parts.keep(Stage.FRONT, Sweeper.start(model, site, base, stores, health));
+    catchUp = new CatchUp(model, base, sweeper, health);
     sink = Parts.await(startingSink);
 
     parts.keep(
@@ -126,14 +131,15 @@ public final class Service implements Session {
     }
   }
 
-  private Pipeline startPipeline(Model model, Site site, Foundation base) {
+  private Pipeline startPipeline(Model model, Site site, Foundation base, Path stores) {
     Topology topology =
         StarTopology.build(
             model,
             base.registry(),
             base.partitions(),
-            topic -> base.cluster().describe(topic).topicId().toString());
+            topic -> InnerState.topicId(topic, base.cluster(), base.epoch()));
     var settings = Pipeline.settings(model, site, base.cluster(), base.partitions());
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, stores.toString());
     return parts.keep(Stage.WORKERS, new Pipeline(topology, settings, health));
   }
 

@@ -49,6 +49,12 @@ final class Site {
     return state;
   }
 
+  /** The directory under which each epoch keeps its local stores. */
+  Path stores() {
+    String chosen = settings.forPart(Settings.Part.STREAMS).get("state.dir");
+    return chosen == null ? state.streams() : Path.of(chosen);
+  }
+
   Settings settings() {
     return settings;
   }

@@ -47,6 +47,10 @@ final class StateDirectory {
     return root.resolve("state.properties");
   }
 
+  Path epoch() {
+    return root.resolve("epoch.properties");
+  }
+
   Path broker() {
     return root.resolve("kafka");
   }

@@ -31,11 +31,12 @@ final class Turns {
               .announcement()
               .filter(Announcement::alwaysOn)
               .flatMap(RemoteService::greet)
-              .map(service -> admitted(service, new Site(model, options)));
+              .map(service -> admitted(service, model, new Site(model, options)));
         });
   }
 
-  private static Session admitted(RemoteService service, Site site) {
+  private static Session admitted(RemoteService service, Model model, Site site) {
+    StoredModel.requireRunning(model, site);
     if (site.hasNewKafkaAddress()) {
       try (var cluster = new Cluster(site.kafka().orElseThrow(), false, site.settings())) {
         site.checkCluster(cluster.id());

@@ -116,7 +116,12 @@ public final class Topics {
     return model.name() + "-replies";
   }
 
-  /** The changelogs of the stores, which Kafka Streams creates. */
+  /** The changelog that has as many partitions as the widest source. */
+  public String readChangelog() {
+    return model.name() + "-" + READ_STORE + "-changelog";
+  }
+
+  /** The changelogs of the stores. */
   public List<String> changelogs() {
     return Stream.of(READ_STORE, MEMBERS_STORE, FACTS_STORE)
         .map(store -> model.name() + "-" + store + "-changelog")

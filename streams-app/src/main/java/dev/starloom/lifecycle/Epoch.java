@@ -1,0 +1,111 @@
+package dev.starloom.lifecycle;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * The life of the state, from empty until it is thrown away.
+ *
+ * @param revision its place in the {@link Ledger}, from 1
+ * @param innerTopics the ids of the changelogs and hops, by name. While clearing, those that must
+ *     go: deleting by id cannot hit a topic that a quicker instance has made anew.
+ * @param sources the first offsets read. While clearing, those of the epoch before.
+ * @param outputs where its records begin in the topics that hold older ones too
+ */
+public record Epoch(
+    long revision,
+    String id,
+    Phase phase,
+    Outline model,
+    Map<String, String> innerTopics,
+    Map<String, Offsets> sources,
+    Map<String, Offsets> outputs) {
+
+  private static final int FORMAT = 1;
+  private static final ObjectMapper JSON =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+  /** How far an epoch has come. Whoever starts next goes on from there. */
+  public enum Phase {
+    /** The offsets and topics of the epoch before are being deleted. */
+    CLEARING,
+    /** The sources are being read again, and rows of earlier epochs may remain. */
+    REBUILDING,
+    SWEPT
+  }
+
+  /** An offset in each partition of one incarnation of a topic. */
+  public record Offsets(String topicId, List<Long> byPartition) {
+    /** A partition that was added later starts at 0. */
+    public long of(int partition) {
+      return partition < byPartition.size() ? byPartition.get(partition) : 0;
+    }
+  }
+
+  /** What stands before the first epoch. It is never stored. */
+  public static Epoch none(Outline model) {
+    return new Epoch(0, "", Phase.SWEPT, model, Map.of(), Map.of(), Map.of());
+  }
+
+  /** The intent to replace this epoch by one of another model. */
+  public Epoch succeededBy(Outline next, Map<String, String> doomed, Map<String, Offsets> read) {
+    return new Epoch(
+        revision + 1, newId(), Phase.CLEARING, next.after(model), doomed, read, Map.of());
+  }
+
+  public Epoch opened(
+      Map<String, String> inner, Map<String, Offsets> starts, Map<String, Offsets> ends) {
+    Phase next = ends.isEmpty() ? Phase.SWEPT : Phase.REBUILDING;
+    return new Epoch(revision + 1, id.isEmpty() ? newId() : id, next, model, inner, starts, ends);
+  }
+
+  public Epoch swept() {
+    return new Epoch(revision + 1, id, Phase.SWEPT, model, innerTopics, sources, Map.of());
+  }
+
+  /** With a model whose changes apply at once. */
+  public Epoch with(Outline next) {
+    return new Epoch(revision + 1, id, phase, next.after(model), innerTopics, sources, outputs);
+  }
+
+  public String toJson() {
+    ObjectNode tree = JSON.valueToTree(this);
+    return tree.put("format", FORMAT).toString();
+  }
+
+  /**
+   * @param place where the text was found, for a failure's message
+   */
+  public static Epoch fromJson(String json, String place) {
+    try {
+      JsonNode tree = JSON.readTree(json);
+      int format = tree.path("format").asInt();
+      if (format > FORMAT) {
+        throw new LifecycleException(
+            "%s has format %d, and this Starloom reads format %d. Upgrade Starloom."
+                .formatted(place, format, FORMAT));
+      }
+      if (format == FORMAT) {
+        return JSON.treeToValue(tree, Epoch.class);
+      }
+    } catch (JsonProcessingException e) {
+      throw foreign(place);
+    }
+    throw foreign(place);
+  }
+
+  private static LifecycleException foreign(String place) {
+    return new LifecycleException(
+        place + " holds something that Starloom did not write. Delete it, and replay.");
+  }
+
+  private static String newId() {
+    return UUID.randomUUID().toString();
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * What outlives a process: the stored model and how another differs from it, the epochs of the
+ * state, and the sweep of rows that an earlier epoch left behind. May use the model and the rules.
+ */
+package dev.starloom.lifecycle;

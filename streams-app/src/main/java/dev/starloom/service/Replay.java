@@ -1,0 +1,173 @@
+package dev.starloom.service;
+
+import dev.starloom.lifecycle.Difference;
+import dev.starloom.lifecycle.Epoch;
+import dev.starloom.lifecycle.Ledger;
+import dev.starloom.lifecycle.Outline;
+import dev.starloom.model.Model;
+import dev.starloom.service.Parts.Stage;
+import dev.starloom.service.StateDirectory.Announcement;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Asks for everything to be computed again. It only records that intent: whichever service starts
+ * next carries it out, so an interrupted replay goes on by the same path as any other.
+ */
+public final class Replay {
+  private static final List<String> NOTHING_YET =
+      List.of("Nothing has been computed yet, so there is nothing to reset.");
+
+  private final Model model;
+  private final Site site;
+  private final Cluster cluster;
+  private final Epoch stored;
+  private final boolean force;
+  private final Difference difference;
+  private final InnerState inner;
+
+  private Replay(Model model, Site site, Cluster cluster, Epoch stored, boolean force) {
+    this.model = model;
+    this.site = site;
+    this.cluster = cluster;
+    this.stored = stored;
+    this.force = force;
+    difference = Difference.between(stored.model(), Outline.of(model));
+    inner = new InnerState(model, cluster, site.settings());
+  }
+
+  /**
+   * What {@link #request} would do, or its refusal. It changes nothing.
+   *
+   * @param force whether to go on although the sources have lost records
+   */
+  public static List<String> preview(Model model, Options options, boolean force) {
+    return on(model, options, force, Replay::preview);
+  }
+
+  /** Records the intent, and returns what it means. The caller then starts a service. */
+  public static List<String> request(Model model, Options options, boolean force) {
+    return on(model, options, force, Replay::request);
+  }
+
+  private static List<String> on(
+      Model model, Options options, boolean force, Function<Replay, List<String>> action) {
+    var site = new Site(model, options);
+    // A start that fails after the reset would leave nothing running.
+    for (Checkup.Finding finding : Checkup.of(model, options)) {
+      if (!finding.ok()) {
+        String cause = String.join("\n", finding.lines());
+        throw finding.part().equals(Checkup.STORED_MODEL)
+            ? new WrongCall(cause)
+            : new Failure(cause);
+      }
+    }
+    if (site.kafka().isEmpty() && !Files.exists(site.state().broker())) {
+      return NOTHING_YET;
+    }
+    try (var parts = new Parts()) {
+      Cluster cluster = connect(model, site, parts);
+      return StoredModel.inLedger(model, cluster)
+          .map(stored -> action.apply(new Replay(model, site, cluster, stored, force)))
+          .orElse(NOTHING_YET);
+    }
+  }
+
+  private static Cluster connect(Model model, Site site, Parts parts) {
+    if (site.kafka().isPresent()) {
+      return parts.keep(Stage.CLIENTS, new Cluster(site.kafka().get(), false, site.settings()));
+    }
+    StateDirectory state = site.state();
+    return Turns.await(
+        state,
+        () -> {
+          Optional<Lock> turn = state.claimForService();
+          turn.ifPresent(lock -> parts.keep(Stage.LOCKS, lock));
+          Optional<Cluster> cluster =
+              turn.map(lock -> Foundation.startBroker(site, parts))
+                  .or(
+                      () ->
+                          service(state)
+                              .map(s -> String.valueOf(s.kafka().get("bootstrap.servers"))))
+                  .map(at -> parts.keep(Stage.CLIENTS, new Cluster(at, true, site.settings())));
+          turn.ifPresent(lock -> cluster.orElseThrow().evictMembers(List.of(model.name())));
+          return cluster;
+        });
+  }
+
+  private static Optional<RemoteService> service(StateDirectory state) {
+    return state.announcement().filter(Announcement::alwaysOn).flatMap(RemoteService::greet);
+  }
+
+  private List<String> preview() {
+    List<String> lines = steps();
+    List<String> hosts = inner.instances();
+    if (!resumes() && !hosts.isEmpty()) {
+      lines.add("First stop the instances on " + String.join(", ", hosts) + ".");
+    }
+    return lines;
+  }
+
+  private List<String> request() {
+    List<String> lines = steps();
+    if (resumes()) {
+      return lines;
+    }
+    if (service(site.state()).isPresent()) {
+      throw running("the state directory " + site.state());
+    }
+    List<String> hosts = inner.runningInstances();
+    if (!hosts.isEmpty()) {
+      throw running(String.join(", ", hosts));
+    }
+    Epoch intent =
+        stored.succeededBy(Outline.of(model), inner.ids(), force ? Map.of() : stored.sources());
+    try (var ledger = new Ledger(model.name(), cluster.settings())) {
+      if (!ledger.write(intent)) {
+        throw new Failure("Another instance started meanwhile. Stop it, and replay again.");
+      }
+    }
+    if (site.state().exists()) {
+      StoredModel.keepCopy(site, intent);
+    }
+    return lines;
+  }
+
+  private List<String> steps() {
+    StoredModel.refuseImpossible(difference, site);
+    var lines = new ArrayList<>(difference.lines());
+    if (resumes()) {
+      lines.add("Go on with the replay that is unfinished.");
+      return lines;
+    }
+    var history = new SourceHistory(model, cluster);
+    if (force) {
+      lines.addAll(history.losses(stored));
+    } else {
+      history.requireWhole(stored);
+    }
+    lines.add("Reset the offsets of the consumer group " + model.name() + ".");
+    lines.add("Delete the local stores, and " + String.join(", ", inner.names()) + ".");
+    lines.addAll(history.sizes());
+    lines.add("Rewrite the warehouse's rows in place, and then delete those that are left over.");
+    return lines;
+  }
+
+  private boolean resumes() {
+    boolean intact =
+        stored.phase() == Epoch.Phase.CLEARING || inner.ids().equals(stored.innerTopics());
+    return stored.phase() != Epoch.Phase.SWEPT
+        && intact
+        && !difference.takes(Difference.Cost.REPLAY);
+  }
+
+  private Failure running(String where) {
+    return new Failure(
+        "%s is running on %s. Stop all its instances, and replay again. Nothing was changed."
+            .formatted(model.name(), where));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.starloom.service;
+
+import dev.starloom.lifecycle.Difference;
+import dev.starloom.lifecycle.Difference.Cost;
+import dev.starloom.lifecycle.Epoch;
+import dev.starloom.lifecycle.Ledger;
+import dev.starloom.lifecycle.Outline;
+import dev.starloom.model.Model;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Holds a model against the stored one, and words the outcome. The ledger has the stored model. The
+ * state directory keeps a copy, for commands that would else have to start a broker to read it.
+ */
+final class StoredModel {
+  private static final String EPOCH = "epoch";
+
+  private StoredModel() {}
+
+  static void keepCopy(Site site, Epoch epoch) {
+    Map<String, String> copy = Map.of(EPOCH, epoch.toJson());
+    if (!PropertyFiles.read(site.state().epoch()).equals(copy)) {
+      PropertyFiles.write(site.state().epoch(), copy);
+    }
+  }
+
+  static Optional<Epoch> inLedger(Model model, Cluster cluster) {
+    if (!cluster.topics().contains(Ledger.topicName(model.name()))) {
+      return Optional.empty();
+    }
+    try (var ledger = new Ledger(model.name(), cluster.settings())) {
+      return ledger.read();
+    }
+  }
+
+  private static Optional<Epoch> find(Model model, Site site) {
+    if (site.kafka().isEmpty()) {
+      return inCopy(site);
+    }
+    try (var cluster = new Cluster(site.kafka().get(), false, site.settings())) {
+      return inLedger(model, cluster);
+    }
+  }
+
+  private static Optional<Epoch> inCopy(Site site) {
+    Path file = site.state().epoch();
+    return Optional.ofNullable(PropertyFiles.read(file).get(EPOCH))
+        .map(json -> Epoch.fromJson(json, file.toString()));
+  }
+
+  /** What {@code check} says. It throws if a change cannot be done. */
+  static List<String> report(Model model, Site site) {
+    Optional<Epoch> stored = find(model, site);
+    if (stored.isEmpty()) {
+      return List.of("none yet");
+    }
+    Difference difference = Difference.between(stored.get().model(), Outline.of(model));
+    refuseImpossible(difference, site);
+    var lines = new ArrayList<>(List.of(difference.isEmpty() ? "the same as this one" : "differs"));
+    lines.addAll(difference.lines());
+    if (difference.takes(Cost.REPLAY)) {
+      lines.add("Stop all instances and run `starloom replay --yes`. Until then `run` refuses it.");
+    } else if (stored.get().phase() != Epoch.Phase.SWEPT) {
+      lines.add("A replay is unfinished. `run` or `replay --yes` goes on with it.");
+    }
+    return lines;
+  }
+
+  /** For a command that is about to use the state directory's running service. */
+  static void requireRunning(Model model, Site site) {
+    Optional<Difference> difference =
+        inCopy(site).map(running -> Difference.between(running.model(), Outline.of(model)));
+    if (difference.isPresent() && !difference.get().isEmpty()) {
+      refuseImpossible(difference.get(), site);
+      throw unlikeRunning(difference.get(), "the service on " + site.state());
+    }
+  }
+
+  static void refuseImpossible(Difference difference, Site site) {
+    if (difference.takes(Cost.IMPOSSIBLE)) {
+      throw refusal(
+          "The model does not fit the tables and topics that exist.",
+          difference,
+          site.kafka().isEmpty() && site.hasEmbeddedWarehouse()
+              ? "Or start afresh: give a new --state directory, and load everything again."
+              : "Or start afresh: give the model a new name and schema, and a new --state directory.");
+    }
+  }
+
+  static void refuseUnreplayed(Difference difference, Epoch stored) {
+    if (difference.takes(Cost.REPLAY)) {
+      throw refusal(
+          stored.phase() == Epoch.Phase.SWEPT
+              ? "The model does not fit the stored state."
+              : "The model is not the one that is being replayed.",
+          difference,
+          "Go back to the stored model, or stop all instances and run `starloom replay --yes`.");
+    }
+  }
+
+  static WrongCall unlikeRunning(Difference difference, String who) {
+    return refusal(
+        "The model differs from that of " + who + ".",
+        difference,
+        "Use that model, or stop all instances and "
+            + (difference.takes(Cost.REPLAY)
+                ? "run `starloom replay --yes`."
+                : "start them with this one."));
+  }
+
+  private static WrongCall refusal(String cause, Difference difference, String wayOut) {
+    return new WrongCall(cause + "\n  " + String.join("\n  ", difference.lines()) + "\n" + wayOut);
+  }
+}
