@@ -179,11 +179,14 @@ final class InnerState {
   /** Safe to repeat, also beside another instance that does the same. */
   void clear(Collection<String> topicIds) {
     abortTransactions();
-    // This fails if the group has members, so it goes before the topics.
-    unless(
-        GroupIdNotFoundException.class,
-        admin.deleteConsumerGroups(List.of(model.name())).all(),
-        "reset the offsets of the group " + model.name() + ", whose instances must all be stopped");
+    // A first start has no offsets, and so needs no right to delete a group.
+    if (!new DrainOffsets(admin).committed(model.name()).isEmpty()) {
+      // This fails if the group has members, so it goes before the topics.
+      unless(
+          GroupIdNotFoundException.class,
+          admin.deleteConsumerGroups(List.of(model.name())).all(),
+          "delete the group " + model.name() + ", whose instances must all be stopped");
+    }
     admin
         .deleteTopics(TopicCollection.ofTopicIds(topicIds.stream().map(Uuid::fromString).toList()))
         .topicIdValues()
