@@ -84,6 +84,10 @@ final class Admission {
           return first;
         }
       }
+      if (StoredModel.lostLedger(model, existing)) {
+        // Before there is a ledger again, or the next start would take this for a first one.
+        new SourceHistory(model, cluster).requireWhole(Epoch.none(outline));
+      }
       cluster.create(List.of(Ledger.topic(model.name())));
     }
     while (true) {
@@ -137,11 +141,14 @@ final class Admission {
   private Epoch afterLoss(Epoch seen, Map<String, String> ids) {
     if (seen.revision() > 0) {
       new SourceHistory(model, cluster).requireWhole(seen);
+    }
+    boolean ranBefore = seen.revision() > 0 || StoredModel.lostLedger(model, existing);
+    if (ranBefore) {
       LOG.warn(
           "The state of {} is gone from Kafka, so everything is computed again.", model.name());
     }
     // On a first start another instance is most likely just ahead, and is no reason to wait.
-    List<String> hosts = seen.revision() > 0 ? inner.runningInstances() : inner.instances();
+    List<String> hosts = ranBefore ? inner.runningInstances() : inner.instances();
     if (!hosts.isEmpty()) {
       throw new Failure(
           "The state of %s must be built anew, but its consumer group has members on %s. Stop them first, or give the model another name."

@@ -71,7 +71,11 @@ public final class Replay {
     }
     try (var parts = new Parts()) {
       Cluster cluster = connect(model, site, parts);
-      return StoredModel.inLedger(model, cluster)
+      Optional<Epoch> unknown =
+          Optional.of(Epoch.none(Outline.of(model)))
+              .filter(none -> StoredModel.lostLedger(model, cluster.topics()));
+      return unknown
+          .or(() -> StoredModel.inLedger(model, cluster))
           .map(stored -> action.apply(new Replay(model, site, cluster, stored, force)))
           .orElse(NOTHING_YET);
     }
@@ -126,6 +130,7 @@ public final class Replay {
     }
     Epoch intent =
         stored.succeededBy(Outline.of(model), inner.ids(), force ? Map.of() : stored.sources());
+    cluster.create(List.of(Ledger.topic(model.name())));
     try (var ledger = new Ledger(model.name(), cluster.settings())) {
       if (!ledger.write(intent)) {
         throw new Failure("Another instance started meanwhile. Stop it, and replay again.");

@@ -39,8 +39,12 @@ final class SourceHistory {
     var losses = new ArrayList<String>();
     Map<TopicPartition, Long> starts = offsets.starts(offsets.partitions(present));
     for (String name : Topics.of(model).sources()) {
-      Epoch.Offsets first = epoch.sources().get(name);
       TopicDescription topic = topics.get(name);
+      // Without a ledger nobody knows where the reading began, so all must be there.
+      Epoch.Offsets first =
+          epoch.revision() == 0 && topic != null
+              ? new Epoch.Offsets(topic.topicId().toString(), List.of())
+              : epoch.sources().get(name);
       if (first != null && (topic == null || !first.topicId().equals(topic.topicId().toString()))) {
         losses.add("The topic " + name + " was deleted since it was first read.");
       } else if (topic != null && hasHistory(name) && isCompacted(name)) {

@@ -6,11 +6,13 @@ import dev.starloom.lifecycle.Epoch;
 import dev.starloom.lifecycle.Ledger;
 import dev.starloom.lifecycle.Outline;
 import dev.starloom.model.Model;
+import dev.starloom.topology.Tables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Holds a model against the stored one, and words the outcome. The ledger has the stored model. The
@@ -35,6 +37,12 @@ final class StoredModel {
     try (var ledger = new Ledger(model.name(), cluster.settings())) {
       return ledger.read();
     }
+  }
+
+  /** The two topics are created together, so one without the other means a deletion. */
+  static boolean lostLedger(Model model, Set<String> topics) {
+    return topics.contains(Tables.rejects(model).topic())
+        && !topics.contains(Ledger.topicName(model.name()));
   }
 
   private static Optional<Epoch> find(Model model, Site site) {

@@ -190,6 +190,9 @@ class ReplayIT {
         1,
         "lossy.source.orders starts at offset 3, and was read from 0",
         "lossy.source.crm is compacted");
+    admin.deleteTopics(List.of("lossy.epochs")).all().get();
+    await().until(() -> !admin.listTopics().names().get().contains("lossy.epochs"));
+    refused(shop.call("wait"), 1, "lossy.source.orders starts at offset 3");
     assertThat(shop.rows(SALES)).hasSize(4);
 
     shop.call("replay", "--yes", "--force").ok();
