@@ -1,5 +1,7 @@
 package dev.starloom.model;
 
+import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -79,7 +81,7 @@ final class TimeParser {
     // In a gap and in an overlap alike, this is the offset from before the clocks changed.
     int offset = zoneless ? zone.getOffset(local).getTotalSeconds() : time.offset();
     Instant moment =
-        Instant.ofEpochSecond(inRange(localSecond - offset), local.getNano() / 1000 * 1000L);
+        Instant.ofEpochSecond(inRange(localSecond - offset), local.getLong(MICRO_OF_SECOND) * 1000);
     if (type.kind() == Type.Kind.TIMESTAMP) {
       return moment;
     }
