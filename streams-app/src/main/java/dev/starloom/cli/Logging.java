@@ -15,7 +15,6 @@ import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
-import org.apache.kafka.common.errors.NotControllerException;
 
 /**
  * Sends all logs to standard error, with secrets masked. By default that is Starloom's warnings and
@@ -60,7 +59,7 @@ final class Logging extends Handler {
     String message = messages.formatMessage(record);
     if (!verbose
         && !own
-        && (mendsItself(record, message) || isNoise(logger, message, record.getInstant()))) {
+        && (mendsItself(message) || isNoise(logger, message, record.getInstant()))) {
       return;
     }
     var line = new StringWriter();
@@ -76,8 +75,8 @@ final class Logging extends Handler {
   }
 
   /** Kafka logs as errors some steps of an ordinary start, and of the recovery from a kill. */
-  private static boolean mendsItself(LogRecord record, String message) {
-    return record.getThrown() instanceof NotControllerException
+  private static boolean mendsItself(String message) {
+    return message.contains("apiKey=CONTROLLER_REGISTRATION")
         || message.contains("TaskCorruptedException");
   }
 

@@ -1,0 +1,87 @@
+package dev.starloom.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.starloom.cli.Shop;
+import dev.starloom.connectors.PostgresServer;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One service on PostgreSQL, through faults that grow worse until one ends it. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class FaultsIT {
+  private static PostgresServer postgres;
+  private static String database;
+  private static RunningService shop;
+
+  @BeforeAll
+  static void start(@TempDir Path state) {
+    postgres = PostgresServer.start();
+    database = postgres.createDatabase();
+    shop =
+        RunningService.start(
+            Shop.MODEL, new Options(state, postgres.url(database), null, null, Settings.DEFAULTS));
+  }
+
+  @AfterAll
+  static void stop() {
+    shop.close();
+    postgres.close();
+  }
+
+  @Test
+  @Order(1)
+  void postgresValuesHaveTheSameTypesAsDuckDbs() {
+    assertThat(
+            shop.rows(
+                "SELECT true, sum(1::bigint), 1.50, DATE '1500-01-01', TIMESTAMPTZ '1900-01-01 00:00Z'"))
+        .containsExactly(
+            List.of(
+                true,
+                1L,
+                new BigDecimal("1.50"),
+                LocalDate.of(1500, 1, 1),
+                Instant.parse("1900-01-01T00:00:00Z")));
+  }
+
+  @Test
+  @Order(2)
+  void aBrokenConstraintFailsTheWaitAndReadinessUntilItIsMended() {
+    postgres.execute(
+        database, "ALTER TABLE fact_sales ADD CONSTRAINT no_refunds CHECK (amount > 0)");
+    shop.send("orders", "{'order_id':1,'customer_id':'C1','amount':-5}");
+
+    assertThatThrownBy(shop::awaitCaughtUp).hasMessageContaining("no_refunds");
+    assertThat(shop.service().unready().orElseThrow()).contains("no_refunds");
+
+    postgres.execute(database, "ALTER TABLE fact_sales DROP CONSTRAINT no_refunds");
+    assertThat(shop.rows("SELECT order_id FROM fact_sales")).containsExactly(List.of(1L));
+  }
+
+  @Test
+  @Order(3)
+  void aDeadStreamThreadEndsTheServiceWithItsCause() throws Exception {
+    try (Admin admin = Admin.create(shop.service().kafka())) {
+      admin.deleteTopics(List.of("shop.source.customers")).all().get();
+    }
+
+    assertThat(shop.service().ended())
+        .succeedsWithin(Duration.ofSeconds(60))
+        .asString()
+        .contains("A stream thread failed", "source topics");
+    assertThatThrownBy(shop::awaitCaughtUp).hasMessageContaining("A stream thread failed");
+  }
+}
