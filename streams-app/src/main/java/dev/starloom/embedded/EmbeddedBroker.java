@@ -20,7 +20,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** A real Kafka broker with its own KRaft controller, on loopback, kept in one directory. */
 public final class EmbeddedBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
-  private static final int NODE = 1;
+  static final int NODE = 1;
   private static final String CONTROLLER = "CONTROLLER";
 
   /** The listener that clients use. Its protocol is PLAINTEXT unless the settings map another. */
@@ -71,7 +71,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     if (!Files.exists(directory.resolve("meta.properties"))) {
       format(directory);
     }
-    var server = new KafkaRaftServer(parsed, Time.SYSTEM);
+    var server = MendedBroker.into(new KafkaRaftServer(parsed, Time.SYSTEM));
     try {
       server.startup();
     } catch (RuntimeException e) {
