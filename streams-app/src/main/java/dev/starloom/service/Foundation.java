@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.apache.kafka.common.config.ConfigException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -113,11 +114,15 @@ record Foundation(
     }
   }
 
-  /** An always-on service waits for a warehouse that is down; a command soon gives up. */
   private static Warehouse connect(String url, Model model, Mode mode) {
+    return whenWarehouseIsUp(mode, () -> Warehouse.open(url, model.schema(), model.name()));
+  }
+
+  /** An always-on service waits for a warehouse that is down; a command soon gives up. */
+  static <T> T whenWarehouseIsUp(Mode mode, Supplier<T> step) {
     for (Duration pause = Duration.ofMillis(500); ; pause = pause.multipliedBy(2)) {
       try {
-        return Warehouse.open(url, model.schema(), model.name());
+        return step.get();
       } catch (WarehouseException e) {
         boolean longest = pause.compareTo(LONGEST_PAUSE) >= 0;
         if (e.kind() != WarehouseException.Kind.UNAVAILABLE || (longest && mode == Mode.BRIEF)) {

@@ -3,6 +3,8 @@ package dev.starloom.service;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,17 +16,23 @@ final class Health {
   private static final Duration WINDOW = Duration.ofMinutes(5);
 
   private final CompletableFuture<String> end = new CompletableFuture<>();
-  private final Deque<Long> restarts = new ArrayDeque<>();
+  private final Map<String, Deque<Long>> restartsByPart = new HashMap<>();
 
   /**
    * Says whether to restart the part. If not, the service has ended.
    *
    * @param mayPass whether the cause is one that can go away by itself
    */
-  synchronized boolean failed(String part, String cause, boolean mayPass) {
+  boolean failed(String part, String cause, boolean mayPass) {
+    return failed(part, 1, cause, mayPass);
+  }
+
+  /** For one of several parts that are alike. One restart of a broker may fell them all at once. */
+  synchronized boolean failed(String part, int alike, String cause, boolean mayPass) {
+    Deque<Long> restarts = restartsByPart.computeIfAbsent(part, name -> new ArrayDeque<>());
     long now = System.nanoTime();
     restarts.removeIf(then -> now - then > WINDOW.toNanos());
-    if (!mayPass || restarts.size() >= RESTARTS || end.isDone()) {
+    if (!mayPass || restarts.size() >= RESTARTS * alike || end.isDone()) {
       end(part + " failed: " + cause);
       return false;
     }

@@ -28,9 +28,11 @@ final class Pipeline implements AutoCloseable {
     } catch (ConfigException e) {
       throw new WrongCall("A streams.* or kafka.* setting is wrong: " + e.getMessage());
     }
+    int threads =
+        Integer.parseInt(String.valueOf(settings.get(StreamsConfig.NUM_STREAM_THREADS_CONFIG)));
     streams.setUncaughtExceptionHandler(
         thrown ->
-            health.failed("A stream thread", Failure.describe(thrown), mayPass(thrown))
+            health.failed("A stream thread", threads, Failure.describe(thrown), mayPass(thrown))
                 ? StreamThreadExceptionResponse.REPLACE_THREAD
                 : StreamThreadExceptionResponse.SHUTDOWN_CLIENT);
     streams.setStateListener(

@@ -145,7 +145,10 @@ public final class Service implements Session {
 
   private Optional<SinkWorker> startSink(
       Model model, Site site, Mode mode, Foundation base, Plugins plugins) {
-    base.warehouse().ifPresent(warehouse -> warehouse.prepare(Tables.of(model)));
+    base.warehouse()
+        .ifPresent(
+            warehouse ->
+                Foundation.whenWarehouseIsUp(mode, () -> warehouse.prepare(Tables.of(model))));
     if (mode == Mode.WITHOUT_SINK) {
       return Optional.empty();
     }

@@ -116,7 +116,7 @@ final class SinkWorker implements AutoCloseable {
         // The sink waits by itself for all that can pass, so its own word is final.
         boolean mayPass = cause.group(1).startsWith("org.apache.kafka.");
         String words = cause.group(2) == null ? cause.group(1) : cause.group(2);
-        if (health.failed("The sink", words, mayPass)) {
+        if (health.failed("The sink", status.tasks().size(), words, mayPass)) {
           herder.restartTask(new ConnectorTaskId(connector, task.id()), new FutureCallback<>());
         }
       }

@@ -20,6 +20,15 @@ class HealthTest {
   }
 
   @Test
+  void oneOutageMayFellEveryThread() {
+    for (int thread = 0; thread < 8; thread++) {
+      assertThat(health.failed("A stream thread", 8, "the broker restarted", true)).isTrue();
+    }
+
+    assertThat(health.failed("The sink", "the broker restarted", true)).isTrue();
+  }
+
+  @Test
   void theFirstReasonIsTheOneThatIsTold() {
     assertThat(health.failed("A stream thread", "disk full", false)).isFalse();
     health.end("Kafka Streams has stopped.");
