@@ -1,6 +1,7 @@
 package dev.starloom.service;
 
 import dev.starloom.model.Model;
+import dev.starloom.topology.Activity;
 import dev.starloom.topology.Budgets;
 import dev.starloom.topology.StarTopology;
 import java.time.Duration;
@@ -20,9 +21,11 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 final class Pipeline implements AutoCloseable {
   private static final Duration STOP = Duration.ofSeconds(20);
 
+  private final Activity activity = new Activity();
   private final KafkaStreams streams;
 
   Pipeline(Topology topology, Properties settings, Health health) {
+    activity.addTo(settings);
     try {
       streams = new KafkaStreams(topology, settings);
     } catch (ConfigException e) {
@@ -76,6 +79,10 @@ final class Pipeline implements AutoCloseable {
 
   KafkaStreams streams() {
     return streams;
+  }
+
+  Activity activity() {
+    return activity;
   }
 
   boolean isRunning() {

@@ -9,6 +9,7 @@ import dev.starloom.model.Model;
 import dev.starloom.schemas.SchemaRegistry;
 import dev.starloom.service.Parts.Stage;
 import dev.starloom.service.StateDirectory.Announcement;
+import dev.starloom.topology.Activity;
 import dev.starloom.topology.Seeds;
 import dev.starloom.topology.StarTopology;
 import dev.starloom.topology.Tables;
@@ -220,6 +221,10 @@ public final class Service implements Session {
   /** For its metrics and its stores. */
   public KafkaStreams streams() {
     return pipeline.streams();
+  }
+
+  public Activity activity() {
+    return pipeline.activity();
   }
 
   @Override

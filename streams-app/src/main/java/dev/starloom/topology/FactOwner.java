@@ -29,11 +29,13 @@ final class FactOwner implements OwnerStep.Owner {
   private final Plan plan;
   private final TaskStore store;
   private final Copies copies;
+  private final Activity activity;
   private final @Nullable FactOutput[] outputs;
 
   FactOwner(Task task, Jobs jobs) {
     plan = task.plan();
     store = task.store();
+    activity = task.activity();
     copies = new Copies(task, jobs, task.cacheBytes() / 8 * 7);
     outputs = new FactOutput[plan.subjects().size() + 1];
     Rejects rejects = new Rejects(task);
@@ -103,6 +105,11 @@ final class FactOwner implements OwnerStep.Owner {
     if (!after.emitted().equals(before.emitted())
         || !Arrays.equals(after.postings(), before.postings())) {
       store.put(key, after.pack());
+    }
+    // A fact that only waited for its owner's answer is being emitted for the first time.
+    if (after.emitted().row() != before.emitted().row()
+        && !before.emitted().equals(Emitted.NOTHING)) {
+      activity.countRestated(plan.subject(key).name());
     }
     return after.hasPosting(posting);
   }

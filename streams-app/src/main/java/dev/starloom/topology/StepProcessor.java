@@ -28,6 +28,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
 
   private static final class Pace {
     private long records;
+    private long recordsAtCommit;
     private long committedAt;
   }
 
@@ -70,6 +71,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     private final Pace pace = PACE.get();
     private final TaskStore store;
     private final Marks marks;
+    private final Activity activity;
     private final Step step;
     private @Nullable Cancellable ticking;
     private long recordsAtTick;
@@ -80,6 +82,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
       this.context = context;
       store = new TaskStore(context.getStateStore(name));
       marks = new Marks(store, wiring.topicIds());
+      activity = Activity.in(context.appConfigs());
       long cacheBytes = Budgets.timelineBytes(context.appConfigs()) / wiring.partitions();
       step =
           steps.apply(
@@ -88,7 +91,8 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
                   context.taskId().partition(),
                   store,
                   new Outbox(context, name),
-                  cacheBytes));
+                  cacheBytes,
+                  activity));
       context.<CommitHook>getStateStore(hookName(name)).beforeCommit(this::beforeCommit);
       if (step.isBusy()) {
         startTicking();
@@ -135,6 +139,8 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
 
     private void beforeCommit() {
       store.flush();
+      activity.countRecords(pace.records - pace.recordsAtCommit);
+      pace.recordsAtCommit = pace.records;
       pace.committedAt = context.currentSystemTimeMs();
       uncommitted = false;
     }

@@ -9,7 +9,13 @@ import dev.starloom.schemas.TableSpec;
  *
  * @param cacheBytes its share of the heap for timelines
  */
-record Task(Wiring wiring, int partition, TaskStore store, Outbox outbox, long cacheBytes) {
+record Task(
+    Wiring wiring,
+    int partition,
+    TaskStore store,
+    Outbox outbox,
+    long cacheBytes,
+    Activity activity) {
   Plan plan() {
     return wiring.plan();
   }
