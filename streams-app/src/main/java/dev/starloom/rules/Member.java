@@ -143,6 +143,11 @@ public final class Member {
     return version;
   }
 
+  /** Whether it has versions, though later records may still change them. */
+  boolean wasFolded() {
+    return timeline(Part.COMMON).at(Times.BEGINNING).length > 0;
+  }
+
   /** The version of a folded member that is valid at a time. */
   public Version versionAt(long time) {
     Series versions = timeline(Part.VERSIONS).steps();
@@ -274,7 +279,7 @@ public final class Member {
   }
 
   /** The values that a type 0 or type 3 attribute went through. */
-  private Timeline values(int attribute) {
+  Timeline values(int attribute) {
     return new Timeline(series.apply(FIRST_ATTRIBUTE + attribute));
   }
 }

@@ -104,13 +104,20 @@ public final class Resolver {
     return row;
   }
 
+  /** The parts of the natural key that a reference names. */
+  static @Nullable Object[] named(FactPlan.Pointer pointer, @Nullable Object[] @Nullable [] rows) {
+    boolean ignoreCase = pointer.dimension().dimension().ignoreCase();
+    @Nullable Object[] parts = new Object[pointer.by().length];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = KeyParts.normal(pointer.by()[i].in(rows), ignoreCase);
+    }
+    return parts;
+  }
+
   /** What the fact takes of the row that a reference resolves to. */
   private @Nullable Object[] member(int link, FactPlan.Pointer pointer, long time) {
     DimensionPlan dimension = pointer.dimension();
-    @Nullable Object[] parts = new Object[pointer.by().length];
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = KeyParts.normal(pointer.by()[i].in(rows), dimension.dimension().ignoreCase());
-    }
+    @Nullable Object[] parts = named(pointer, rows);
     if (!(dimension.dimension() instanceof Dimension.Sourced)) {
       return KeyParts.nulls(parts) == parts.length
           ? pointer.unknown()

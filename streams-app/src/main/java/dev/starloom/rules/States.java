@@ -72,9 +72,7 @@ public final class States {
     for (DimensionPlan.Feed feed : plan.feeds()) {
       RecordLog log = logs.get(feed.rank());
       until = Math.min(until, log.slots().after(time));
-      // A deleted member keeps the primary's last values, and its first stand in before it has any.
-      Ties.Entry record =
-          feed.rank() == 0 ? log.lastValuesAt(Math.max(time, born)) : log.winnerAt(time);
+      Ties.Entry record = recordAt(feed.rank(), time);
       byte[] body = record == null ? null : record.body();
       if (body != null) {
         give(feed, join(feed.view(), body, time), given, givers);
@@ -82,6 +80,14 @@ public final class States {
     }
     boolean deleted = time >= born && requireNonNull(logs.get(0).winnerAt(time)).body() == null;
     return new State(given, givers, deleted, until, complete);
+  }
+
+  /** The record through which a source speaks in the state of a moment. */
+  Ties.@Nullable Entry recordAt(int rank, long moment) {
+    long time = Math.max(moment, start);
+    RecordLog log = logs.get(rank);
+    // A deleted member keeps the primary's last values, and its first stand in before it has any.
+    return rank == 0 ? log.lastValuesAt(Math.max(time, born)) : log.winnerAt(time);
   }
 
   private static void give(

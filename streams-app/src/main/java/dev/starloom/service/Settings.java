@@ -35,6 +35,7 @@ public final class Settings {
   private static final String DUCKDB_MB = "starloom.memory.duckdb.mb";
   private static final String HTTP_HOST = "starloom.http.host";
   private static final String HTTP_PORT = "starloom.http.port";
+  private static final String HTTP_TOKEN = "starloom.http.token";
   private static final String BROKER_PORT = "starloom.broker.port";
   private static final String REGISTRY_PORT = "starloom.registry.port";
 
@@ -46,6 +47,7 @@ public final class Settings {
           .define(DUCKDB_MB, INT, 512, atLeast(64), MEDIUM, "Memory of a DuckDB warehouse.")
           .define(HTTP_HOST, STRING, "127.0.0.1", MEDIUM, "Address of the service's routes.")
           .define(HTTP_PORT, INT, 0, between(0, 65_535), MEDIUM, "Their port; 0 is any.")
+          .define(HTTP_TOKEN, STRING, "", MEDIUM, "The password of the status page.")
           .define(BROKER_PORT, INT, 0, between(0, 65_535), MEDIUM, "Of the embedded broker.")
           .define(REGISTRY_PORT, INT, 0, between(0, 65_535), MEDIUM, "Of the embedded registry.");
 
@@ -170,7 +172,12 @@ public final class Settings {
     return number(DUCKDB_MB);
   }
 
-  InetSocketAddress httpAddress() {
+  /** Empty unless the user chose one. */
+  public String httpToken() {
+    return (String) requireNonNull(own.get(HTTP_TOKEN));
+  }
+
+  public InetSocketAddress httpAddress() {
     return new InetSocketAddress((String) requireNonNull(own.get(HTTP_HOST)), number(HTTP_PORT));
   }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.rules.DimensionPlan;
 import dev.starloom.rules.Elements;
+import dev.starloom.rules.ExplainFact;
+import dev.starloom.rules.ExplainedFact;
 import dev.starloom.rules.FactPlan;
 import dev.starloom.rules.Key;
 import dev.starloom.rules.Latest;
@@ -56,6 +58,18 @@ final class FactOwner implements OwnerStep.Owner {
   public @Nullable Job work(Job job) {
     Job.Restate restate = (Job.Restate) job;
     return copies.restate(restate, restate.window(), this::restate);
+  }
+
+  @Override
+  public ExplainedFact explain(Key record, Message.Explain question) {
+    ExplainFact fact = new ExplainFact((FactPlan) plan.subject(record), copies::timeline);
+    StoredFact stored = stored(question.row());
+    if (stored != null) {
+      StoredFact.Trouble trouble = stored.emitted().trouble();
+      return fact.of(question.row(), stored.latest(), trouble == null ? 0 : trouble.parkedAt());
+    }
+    StoredFact whole = stored(record);
+    return whole == null ? ExplainedFact.NOT_FOUND : fact.leftOutOf(whole.latest());
   }
 
   private void add(FactPlan fact, Key key, Message.Read read) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.starloom.model.Dimension;
 import dev.starloom.rules.DimensionPlan;
+import dev.starloom.rules.ExplainMember;
+import dev.starloom.rules.ExplainedMember;
 import dev.starloom.rules.Key;
 import dev.starloom.rules.LookupPlan;
 import dev.starloom.rules.Member;
@@ -88,6 +90,15 @@ final class MemberOwner implements OwnerStep.Owner {
     }
     // A member sees a looked-up row at many times, so it is visited whatever the window.
     return copies.restate((Job.Restate) job, Window.ALWAYS, this::lookedUpRowChanged);
+  }
+
+  @Override
+  public ExplainedMember explain(Key row, Message.Explain question) {
+    DimensionPlan plan = (DimensionPlan) task.plan().subject(row);
+    Dossier dossier = dossiers.of(row);
+    boolean inferred = Owned.INFERRED.of(dossier).get(0) != null;
+    return new ExplainMember(plan, row, question.until(), question.most())
+        .of(new Member(plan, row, dossier::series), inferred, copies::timeline);
   }
 
   private void add(DimensionPlan plan, Dossier dossier, Message.Read read) {

@@ -30,6 +30,15 @@ sealed interface Message {
   /** Asks a task to reply once all that it received before has had its effect. */
   record Barrier(long id) implements Message {}
 
+  /**
+   * Asks an owner what it knows of a row. It changes nothing.
+   *
+   * @param row the Kafka key's row, or with {@code each} one of that record's elements
+   * @param until the time at which a member's history is to end
+   * @param most how many versions, and records of each source, are wanted
+   */
+  record Explain(long id, Key row, long until, int most) implements Message {}
+
   default byte[] pack() {
     Packer out = Packer.stamped();
     if (this instanceof Read read) {
@@ -47,6 +56,9 @@ sealed interface Message {
       tell.replacement().pack(out.tag('T'));
     } else if (this instanceof Barrier barrier) {
       out.tag('B').fixed(barrier.id());
+    } else if (this instanceof Explain explain) {
+      out.tag('E').fixed(explain.id()).bytes(explain.row().bytes());
+      out.fixed(explain.until()).number(explain.most());
     }
     return out.toBytes();
   }
@@ -63,6 +75,7 @@ sealed interface Message {
       case 'A' -> new Ask(in.count(), keyOrNull(in.optionalBytes()));
       case 'T' -> new Tell(Replacement.unpack(in));
       case 'B' -> new Barrier(in.fixed());
+      case 'E' -> new Explain(in.fixed(), new Key(in.bytes()), in.fixed(), in.count());
       default -> throw new IllegalStateException("An internal message has the unknown tag " + tag);
     };
   }

@@ -16,6 +16,9 @@ final class OwnerStep implements Step {
 
     /** Does a bounded part of a job, and returns what is left of it. */
     @Nullable Job work(Job job);
+
+    /** What it knows of a row, as the record that {@link Explanations} says. */
+    Record explain(Key row, Message.Explain question);
   }
 
   /** With more jobs than this, each message waits for some, so that memory stays bounded. */
@@ -45,6 +48,8 @@ final class OwnerStep implements Step {
     Message message = Message.unpack(row, requireNonNull(record.value()));
     if (message instanceof Message.Barrier barrier) {
       jobs.addBarrier(barrier.id());
+    } else if (message instanceof Message.Explain question) {
+      Explanations.reply(task, question, () -> owner.explain(row, question));
     } else {
       owner.receive(row, message);
     }

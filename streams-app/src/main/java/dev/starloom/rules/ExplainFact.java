@@ -1,0 +1,207 @@
+package dev.starloom.rules;
+
+import dev.starloom.model.Column;
+import dev.starloom.model.Dimension;
+import dev.starloom.model.Fact.OnMissing;
+import dev.starloom.model.Source;
+import dev.starloom.rules.ExplainedFact.Link;
+import dev.starloom.rules.ExplainedFact.Outcome;
+import dev.starloom.rules.ExplainedFact.State;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one fact again, without any effect, and puts each step into words. */
+public final class ExplainFact {
+  private final FactPlan plan;
+  private final Function<Key, Timeline> timelines;
+  private final Map<Integer, byte[]> sighted = new HashMap<>();
+
+  /**
+   * @param timelines what the fact's task has heard of each row
+   */
+  public ExplainFact(FactPlan plan, Function<Key, Timeline> timelines) {
+    this.plan = plan;
+    this.timelines = timelines;
+  }
+
+  /**
+   * @param parkedAt in milliseconds; 0 if the fact is not parked
+   */
+  public ExplainedFact of(Key fact, Latest latest, long parkedAt) {
+    byte[] body = latest.body();
+    if (body == null) {
+      return leftOutOf(latest);
+    }
+    Resolution resolution = Resolver.resolve(plan, fact, body, new Onlooker());
+    @Nullable Object[] @Nullable [] rows = plan.view().rowsOf(body);
+    List<Link> links = new ArrayList<>();
+    for (LookupPlan lookup : plan.view().tree()) {
+      links.add(lookup(links.size(), lookup, rows));
+    }
+    boolean joined = links.stream().allMatch(link -> link.outcome() == Outcome.RESOLVED);
+    for (FactPlan.Pointer pointer : plan.pointers()) {
+      links.add(reference(links.size(), pointer, rows, joined));
+    }
+    View.Slot eventTime = plan.eventTime();
+    return new ExplainedFact(
+        state(resolution),
+        winner(latest, new ExplainBudget(1).spendAll(plan.view().named(rows))),
+        eventTime == null ? null : (Instant) eventTime.in(rows),
+        parkedAt == 0 ? null : Instant.ofEpochMilli(parkedAt),
+        links);
+  }
+
+  /** A fact whose winning record is a delete, or lacks its element. */
+  public ExplainedFact leftOutOf(Latest latest) {
+    return new ExplainedFact(State.DELETED, winner(latest, Map.of()), null, null, List.of());
+  }
+
+  private ExplainedRecord winner(Latest latest, Map<String, @Nullable Object> values) {
+    Source source = plan.view().source();
+    return new ExplainedRecord(
+        source.name(),
+        Times.instant(latest.time()),
+        ExplainedRecord.Status.LOADED,
+        latest.body() == null,
+        values,
+        latest.ties().winner().origin().describe(source));
+  }
+
+  private static State state(Resolution resolution) {
+    if (!(resolution instanceof Resolution.Settled settled)) {
+      return State.PENDING;
+    }
+    if (settled.row() == null) {
+      return State.REJECTED;
+    }
+    return settled.misses().isEmpty() ? State.LOADED : State.PROVISIONAL;
+  }
+
+  /** Also puts the looked-up row, if there is one, among the rows. */
+  private Link lookup(int link, LookupPlan lookup, @Nullable Object[] @Nullable [] rows) {
+    @Nullable Object[] parent = rows[lookup.parent()];
+    Key key = parent == null ? null : lookup.rowNamedBy(parent);
+    Draft draft = new Draft(link, key == null ? Map.of() : lookup.columnsOf(key));
+    if (parent == null) {
+      return draft.alone(Outcome.SKIPPED, "The lookup that leads to it has no row.");
+    }
+    if (key == null) {
+      return draft.alone(Outcome.UNMATCHED, "A field in its \"by\" is null, so no row can match.");
+    }
+    byte[] value = sighted.getOrDefault(link, Timeline.GAP);
+    return switch (Sighting.of(value)) {
+      case UNHEARD -> draft.pending();
+      case MISSING, INFERRED ->
+          draft.awaiting(
+              Outcome.UNMATCHED,
+              lookup.name() + " has no such row, or has deleted it. That keeps the fact out.",
+              null);
+      case PRESENT -> {
+        rows[link + 1] = Sighting.valuesOf(value, lookup.view().size());
+        yield draft.alone(Outcome.RESOLVED, "It takes the latest record of that row.");
+      }
+    };
+  }
+
+  private Link reference(
+      int link, FactPlan.Pointer pointer, @Nullable Object[] @Nullable [] rows, boolean joined) {
+    DimensionPlan dimension = pointer.dimension();
+    @Nullable Object[] parts = Resolver.named(pointer, rows);
+    Draft draft =
+        new Draft(link, JsonText.named(dimension.key().stream().map(Column::name).toList(), parts));
+    if (!joined) {
+      return draft.alone(Outcome.SKIPPED, "References wait until every lookup has its row.");
+    }
+    Key key = Key.of(dimension, parts);
+    if (!(dimension.dimension() instanceof Dimension.Sourced)) {
+      return KeyParts.nulls(parts) == parts.length
+          ? draft.alone(Outcome.UNKNOWN, "Its key is null, which is the unknown member.")
+          : draft.resolved("The fact's own values name the member.", key);
+    }
+    OnMissing policy = pointer.reference().onMissing();
+    if (KeyParts.nulls(parts) > 0) {
+      return policy == OnMissing.REJECT
+          ? draft.alone(Outcome.UNMATCHED, "Part of its key is null, and on_missing is reject.")
+          : draft.alone(Outcome.UNKNOWN, "Part of its key is null, so it has the unknown member.");
+    }
+    Sighting sighting = Sighting.of(sighted.getOrDefault(link, Timeline.GAP));
+    if (sighting == Sighting.PRESENT) {
+      return draft.resolved(
+          dimension.hasVersions()
+              ? "This version was valid at the event time."
+              : "The dimension keeps one row a member.",
+          key);
+    }
+    if (sighting == Sighting.UNHEARD
+        || (sighting == Sighting.MISSING && policy == OnMissing.INFER)) {
+      return draft.pending();
+    }
+    String missing = dimension.source(0).name() + " has not given this member, ";
+    return switch (policy) {
+      case INFER -> draft.awaiting(Outcome.INFERRED, missing + "so it is inferred.", key);
+      case UNKNOWN ->
+          draft.awaiting(Outcome.UNKNOWN, missing + "so the unknown member stands in.", null);
+      case REJECT -> draft.awaiting(Outcome.UNMATCHED, missing + "and on_missing is reject.", null);
+    };
+  }
+
+  /** A link whose outcome is still open. */
+  private final class Draft {
+    private final int link;
+    private final Map<String, @Nullable Object> key;
+
+    Draft(int link, Map<String, @Nullable Object> key) {
+      this.link = link;
+      this.key = key;
+    }
+
+    Link resolved(String why, Key member) {
+      return finish(Outcome.RESOLVED, false, why, member);
+    }
+
+    Link awaiting(Outcome outcome, String why, @Nullable Key member) {
+      return finish(outcome, true, why, member);
+    }
+
+    Link alone(Outcome outcome, String why) {
+      return finish(outcome, false, why, null);
+    }
+
+    Link pending() {
+      return alone(Outcome.PENDING, "The row's owner has been asked, and has yet to answer.");
+    }
+
+    private Link finish(Outcome outcome, boolean awaited, String why, @Nullable Key member) {
+      Subject subject = plan.linkSubject(link);
+      return new Link(
+          plan.linkName(link),
+          subject instanceof LookupPlan,
+          subject.name(),
+          key,
+          outcome,
+          awaited,
+          why,
+          member == null ? null : member.bytes());
+    }
+  }
+
+  /** Notes what the resolver sees, and asks no owner for anything. */
+  private final class Onlooker implements Resolver.Surroundings {
+    @Override
+    public byte[] sight(int link, Key row, long time, boolean infers) {
+      byte[] value = timelines.apply(row).at(time);
+      sighted.put(link, value);
+      return value;
+    }
+
+    @Override
+    public void name(Key placeholder) {
+      // It was named when the fact was resolved in earnest.
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.starloom.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.starloom.model.Attribute;
+import dev.starloom.model.Column;
+import dev.starloom.model.Dimension;
+import dev.starloom.model.Source;
+import dev.starloom.rules.ExplainedMember.State;
+import dev.starloom.rules.ExplainedMember.Value;
+import dev.starloom.rules.ExplainedMember.Version;
+import dev.starloom.rules.ExplainedRecord.Status;
+import dev.starloom.rules.Series.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a member's history backwards from a time, and traces each value to its record. */
+public final class ExplainMember {
+  private final DimensionPlan plan;
+  private final Key key;
+  private final long until;
+  private final int most;
+  private long completeFrom = Times.BEGINNING;
+
+  /**
+   * @param most how many versions are told, and how many records of each source
+   */
+  public ExplainMember(DimensionPlan plan, Key key, long until, int most) {
+    this.plan = plan;
+    this.key = key;
+    this.until = Math.max(Times.BEGINNING, Math.min(until, Times.LATEST));
+    this.most = most;
+  }
+
+  /** Reads the member's state, and changes none of it. */
+  public ExplainedMember of(Member member, boolean inferred, Function<Key, Timeline> lookedUp) {
+    if (!(plan.dimension() instanceof Dimension.Sourced)) {
+      return new ExplainedMember(State.DERIVED, true, null, List.of(), List.of(placeholder()));
+    }
+    boolean real = member.isReal();
+    List<ExplainedRecord> records = new ArrayList<>();
+    boolean heardOf = false;
+    for (int rank = 0; rank < plan.sourceCount(); rank++) {
+      addRecords(rank, member.log(rank), real ? Status.LOADED : Status.WAITING, records);
+      heardOf |= member.log(rank).winnerAt(Times.LATEST) != null;
+    }
+    records.sort(Comparator.comparing(ExplainedRecord::recordTime));
+    State state = heardOf ? State.WAITING : State.NOT_FOUND;
+    List<Version> versions = List.of();
+    if (real) {
+      state = State.REAL;
+      versions = member.wasFolded() ? versions(member, member.states(lookedUp)) : List.of();
+    } else if (inferred) {
+      state = State.INFERRED;
+      versions = List.of(placeholder());
+    }
+    return new ExplainedMember(
+        state,
+        !real || !member.hasWork(),
+        completeFrom == Times.BEGINNING ? null : Times.instant(completeFrom),
+        records,
+        versions);
+  }
+
+  private void addRecords(int rank, RecordLog log, Status status, List<ExplainedRecord> records) {
+    Source source = plan.source(rank);
+    ExplainBudget budget = new ExplainBudget(most);
+    long earliest = until;
+    for (Step slot = log.slots().floor(until);
+        slot != null;
+        slot = log.slots().floor(earliest - 1)) {
+      if (!budget.admitsAnother()) {
+        completeFrom = Math.max(completeFrom, earliest);
+        return;
+      }
+      earliest = slot.time();
+      Ties.Entry winner = Ties.unpack(slot.value()).winner();
+      byte[] body = winner.body();
+      records.add(
+          new ExplainedRecord(
+              source.name(),
+              Times.instant(earliest),
+              status,
+              body == null,
+              body == null ? Map.of() : budget.spendAll(plan.taken(rank, body)),
+              winner.origin().describe(source)));
+    }
+  }
+
+  private List<Version> versions(Member member, States states) {
+    List<Version> versions = new ArrayList<>();
+    ExplainBudget budget = new ExplainBudget(most);
+    long time = until;
+    while (time >= Times.BEGINNING && budget.admitsAnother()) {
+      Member.Version version = member.versionAt(time);
+      versions.add(version(member, states, version, budget));
+      time = version.valid().from() - 1;
+    }
+    completeFrom = Math.max(completeFrom, time + 1);
+    Collections.reverse(versions);
+    return versions;
+  }
+
+  private Version version(
+      Member member, States states, Member.Version version, ExplainBudget budget) {
+    @Nullable Object[] row = version.row();
+    Window valid = version.valid();
+    Tracer first = new Tracer(states, valid.from());
+    Tracer last = new Tracer(states, Times.LATEST);
+    List<Value> values = new ArrayList<>();
+    int at = 1 + plan.key().size();
+    for (int i = 0; i < plan.attributes().size(); i++) {
+      Attribute attribute = plan.attributes().get(i);
+      Tracer own = attribute.isTracked() ? first : last;
+      if (attribute.scd() == 0) {
+        own = new Tracer(states, firstGiven(member.values(i)));
+      }
+      values.add(own.trace(i, attribute.name(), budget.spend(row[at++])));
+      Column companion = attribute.companion();
+      if (companion != null) {
+        Tracer other =
+            attribute.scd() == 6 ? last : new Tracer(states, lastOther(member.values(i)));
+        values.add(other.trace(i, companion.name(), budget.spend(row[at++])));
+      }
+    }
+    return new Version(
+        (Long) requireNonNull(row[0]),
+        Times.instant(valid.from()),
+        Times.instant(valid.to()),
+        Boolean.TRUE.equals(row[row.length - 1]),
+        values);
+  }
+
+  /** When a type 0 attribute first had a value. */
+  private static long firstGiven(Timeline values) {
+    return new Unpacker(values.at(Times.BEGINNING)).value() != null
+        ? Times.BEGINNING
+        : Math.min(Times.LATEST, values.steps().after(Times.BEGINNING));
+  }
+
+  /** The last moment at which a type 3 attribute had its previous value. */
+  private static long lastOther(Timeline values) {
+    return requireNonNull(values.steps().floor(Times.END)).time() - 1;
+  }
+
+  private Version placeholder() {
+    @Nullable Object[] row = DimensionRows.placeholder(plan, key.parts(plan.key().size()));
+    List<Column> columns = plan.dimension().columns();
+    int end =
+        plan.dimension() instanceof Dimension.Sourced
+            ? columns.stream().map(Column::name).toList().indexOf("valid_from")
+            : columns.size();
+    List<Value> values = new ArrayList<>();
+    for (int at = 1 + plan.key().size(); at < end; at++) {
+      values.add(new Value(columns.get(at).name(), null, row[at], null, null));
+    }
+    return new Version(
+        (Long) requireNonNull(row[0]),
+        Times.instant(Times.BEGINNING),
+        Times.instant(Times.END),
+        false,
+        values);
+  }
+
+  /** Finds the records behind the values of one state. */
+  private final class Tracer {
+    private final States states;
+    private final long time;
+    private final int[] givers;
+
+    Tracer(States states, long time) {
+      this.states = states;
+      this.time = time;
+      givers = states.at(time).givers();
+    }
+
+    Value trace(int attribute, String column, @Nullable Object value) {
+      int scd = plan.attributes().get(attribute).scd();
+      int rank = givers[attribute];
+      if (value == null || rank < 0) {
+        return new Value(column, scd, value, null, null);
+      }
+      Source source = plan.source(rank);
+      Origin origin = requireNonNull(states.recordAt(rank, time)).origin();
+      return new Value(column, scd, value, source.name(), origin.describe(source));
+    }
+  }
+}

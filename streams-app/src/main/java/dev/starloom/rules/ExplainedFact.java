@@ -1,0 +1,58 @@
+package dev.starloom.rules;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a fact's owner knows of it. */
+public record ExplainedFact(
+    State state,
+    @Nullable ExplainedRecord winner,
+    @Nullable Instant eventTime,
+    @Nullable Instant parkedAt,
+    List<Link> links) {
+
+  public static final ExplainedFact NOT_FOUND =
+      new ExplainedFact(State.NOT_FOUND, null, null, null, List.of());
+
+  public enum State {
+    LOADED,
+    /** It has a row, and is parked. */
+    PROVISIONAL,
+    /** A lookup or a reference keeps it out. */
+    REJECTED,
+    DELETED,
+    /** An owner has yet to answer its question. */
+    PENDING,
+    NOT_FOUND
+  }
+
+  /** What became of a lookup or a reference. */
+  public enum Outcome {
+    RESOLVED,
+    INFERRED,
+    UNKNOWN,
+    UNMATCHED,
+    PENDING,
+    /** A lookup that it depends on has no row. */
+    SKIPPED
+  }
+
+  /**
+   * A lookup or a reference.
+   *
+   * @param target the dimension, or the looked-up source
+   * @param awaited whether the fact is parked for it
+   * @param member the bytes of the {@link Key} of the member that it resolved to, if it has a row
+   */
+  public record Link(
+      String name,
+      boolean lookup,
+      String target,
+      Map<String, @Nullable Object> key,
+      Outcome outcome,
+      boolean awaited,
+      String why,
+      byte @Nullable [] member) {}
+}
