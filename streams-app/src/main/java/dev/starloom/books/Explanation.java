@@ -1,0 +1,114 @@
+package dev.starloom.books;
+
+import dev.starloom.rules.DimensionPlan;
+import dev.starloom.rules.ExplainedFact;
+import dev.starloom.rules.ExplainedMember;
+import dev.starloom.rules.ExplainedRecord;
+import dev.starloom.rules.FactPlan;
+import dev.starloom.rules.Times;
+import dev.starloom.service.Session;
+import dev.starloom.topology.Topics;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Why a row is what it is: its owner's account, completed from the warehouse. */
+public sealed interface Explanation {
+  /**
+   * @param until the time at which a member's history is to end; null for all of it
+   * @param patience how long an owner may take to answer
+   */
+  static Explanation of(Session session, NamedRow row, @Nullable Instant until, Duration patience) {
+    try (Owners owners = new Owners(session.kafka(), Topics.of(row.plan().model()), patience)) {
+      if (row.subject() instanceof FactPlan fact) {
+        return new FactInquiry(row.plan(), fact, row.key(), session).explain(owners);
+      }
+      return new MemberInquiry(row.plan().model(), (DimensionPlan) row.subject(), row.key(), session)
+          .explain(owners, until == null ? Times.LATEST : Times.micros(until));
+    }
+  }
+
+  /**
+   * @param completeFrom if earlier records or versions are left out, the time from which none is
+   * @param records with those that lost a tie, in the order of time
+   * @param facts the latest of those that point at these versions
+   * @param parked the oldest of the {@code parkedCount} facts that wait for it
+   * @param rejects its invalid records
+   */
+  record OfMember(
+      int format,
+      String kind,
+      String target,
+      String table,
+      Map<String, @Nullable Object> key,
+      ExplainedMember.State state,
+      String summary,
+      @Nullable Instant completeFrom,
+      List<ExplainedRecord> records,
+      List<Version> versions,
+      long factCount,
+      List<Pointer> facts,
+      long parkedCount,
+      List<ParkedFact> parked,
+      List<Reject> rejects)
+      implements Explanation {}
+
+  /**
+   * @param row as the warehouse has it; null, like {@code written}, if it has none
+   */
+  record OfFact(
+      int format,
+      String kind,
+      String target,
+      String table,
+      Map<String, @Nullable Object> key,
+      ExplainedFact.State state,
+      String summary,
+      @Nullable ExplainedRecord winner,
+      @Nullable Instant eventTime,
+      @Nullable Instant parkedAt,
+      List<Link> links,
+      @Nullable Map<String, @Nullable Object> row,
+      @Nullable Written written,
+      List<Reject> rejects)
+      implements Explanation {}
+
+  /**
+   * A row of a dimension.
+   *
+   * @param surrogateKey null, like {@code written}, until the warehouse has the row
+   */
+  record Version(
+      @Nullable Long surrogateKey,
+      Instant validFrom,
+      Instant validTo,
+      boolean deleted,
+      List<ExplainedMember.Value> values,
+      @Nullable Written written) {}
+
+  /** A fact that points at a version. */
+  record Pointer(
+      String table,
+      String reference,
+      Map<String, @Nullable Object> key,
+      @Nullable Instant eventTime,
+      long surrogateKey) {}
+
+  /**
+   * One of a fact's lookups or references.
+   *
+   * @param target a dimension, or with {@code lookup} a looked-up source
+   * @param awaited whether the fact is parked for it
+   */
+  record Link(
+      String name,
+      String target,
+      boolean lookup,
+      Map<String, @Nullable Object> key,
+      ExplainedFact.Outcome outcome,
+      boolean awaited,
+      String why,
+      @Nullable Version version) {}
+}

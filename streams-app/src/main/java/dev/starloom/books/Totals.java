@@ -1,0 +1,49 @@
+package dev.starloom.books;
+
+import dev.starloom.model.Model;
+import dev.starloom.model.Target;
+import dev.starloom.service.Query;
+import dev.starloom.service.Rows;
+import dev.starloom.service.WarehouseReader;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code audit_batches} says of the tables. Reading it touches none of them. */
+public record Totals(Map<String, Total> byTable, List<Status.Batch> recent) {
+  private static final String SUMS =
+      "SELECT table_name, sum(inserted - deleted),"
+          + " max(CASE WHEN inserted + updated + deleted > 0 THEN finished_at END)"
+          + " FROM audit_batches GROUP BY table_name";
+  private static final String RECENT =
+      "SELECT CAST(batch_id AS text), table_name, finished_at, inserted, updated, deleted, unchanged, rejected"
+          + " FROM audit_batches WHERE table_name IN %s ORDER BY finished_at DESC, table_name LIMIT 10";
+
+  /** One table's rows, and when one of them last changed. */
+  public record Total(long rows, @Nullable Instant changedAt) {}
+
+  public static Totals read(Model model, WarehouseReader warehouse) {
+    List<Object> tables = NamedRow.targets(model).stream().<Object>map(Target::table).toList();
+    List<Rows> results =
+        warehouse.query(
+            List.of(Query.of(SUMS), new Query(RECENT.formatted(Sql.marks(tables)), tables)));
+    Map<String, Total> byTable = new HashMap<>();
+    Cells.of(results.get(0))
+        .forEach(row -> byTable.put(row.text(0), new Total(row.number(1), row.optionalMoment(2))));
+    return new Totals(byTable, Cells.of(results.get(1)).stream().map(Totals::batch).toList());
+  }
+
+  private static Status.Batch batch(Cells row) {
+    return new Status.Batch(
+        row.text(0),
+        row.text(1),
+        row.moment(2),
+        row.number(3),
+        row.number(4),
+        row.number(5),
+        row.number(6),
+        row.number(7));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.starloom.books;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.starloom.model.Dimension;
+import dev.starloom.model.Fact;
+import dev.starloom.model.Model;
+import dev.starloom.service.Query;
+import dev.starloom.service.Rows;
+import dev.starloom.service.WarehouseReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What is stuck. Reading it scans the dimensions, the parked facts and the rejects, but no fact
+ * table.
+ *
+ * @param inferred by table
+ * @param parked by table
+ */
+public record Troubles(
+    Map<String, Long> inferred,
+    Map<String, Long> parked,
+    List<ParkedFact> oldestParked,
+    List<Status.Missing> missing,
+    List<Reject.Group> rejects) {
+
+  private static final int MOST = 10;
+
+  /**
+   * The rows that one table's facts wait for, each as the end of an element of {@code parked_for}.
+   * The two databases share no JSON function, so the text is cut where its own quotes stand, which
+   * those in a value never do unescaped. A fact that names a member twice counts once.
+   */
+  private static final String AWAITED =
+      """
+      SELECT DISTINCT parked_for, facts, since, substr(wait, strpos(wait, '","') + 2) AS awaited FROM (
+        SELECT parked_for, facts, since,
+          unnest(string_to_array(substr(parked_for, 1, length(parked_for) - 2), '},{"field":')) AS wait
+        FROM (SELECT parked_for, count(*) AS facts, min(parked_at) AS since FROM %s GROUP BY 1) p) w\
+      """;
+
+  public static Troubles read(Model model, WarehouseReader warehouse) {
+    List<Dimension> sourced =
+        model.dimensions().stream().filter(Dimension.Sourced.class::isInstance).toList();
+    List<Query> queries = new ArrayList<>(List.of(RejectBook.groupsQuery(RejectFilter.ALL)));
+    for (Dimension dimension : sourced) {
+      queries.add(
+          Query.of("SELECT count(*) FROM " + Sql.name(dimension.table()) + " WHERE is_inferred"));
+    }
+    model.facts().forEach(fact -> queries.add(Query.of(ParkedFact.oldest(model, fact, "TRUE", MOST))));
+    if (!model.facts().isEmpty()) {
+      queries.add(Query.of(missingQuery(model)));
+    }
+
+    Iterator<Rows> results = warehouse.query(queries).iterator();
+    List<Reject.Group> rejects = RejectBook.groups(results.next());
+    Map<String, Long> inferred = new HashMap<>();
+    sourced.forEach(one -> inferred.put(one.table(), Cells.of(results.next()).get(0).number(0)));
+    Map<String, Long> parked = new HashMap<>();
+    List<ParkedFact> oldest = new ArrayList<>();
+    for (Fact fact : model.facts()) {
+      List<Cells> rows = Cells.of(results.next());
+      parked.put(fact.table(), ParkedFact.count(rows));
+      rows.forEach(row -> oldest.add(ParkedFact.of(fact, row)));
+    }
+    return new Troubles(
+        inferred,
+        parked,
+        oldest.stream().sorted(Comparator.comparing(ParkedFact::parkedAt)).limit(MOST).toList(),
+        results.hasNext()
+            ? Cells.of(results.next()).stream().map(Troubles::missing).toList()
+            : List.of(),
+        rejects);
+  }
+
+  private static String missingQuery(Model model) {
+    String all =
+        model.facts().stream()
+            .map(fact -> AWAITED.formatted(Sql.parked(model, fact)))
+            .collect(joining(" UNION ALL "));
+    return "SELECT awaited, sum(facts), min(since) FROM (%s) a GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT %d"
+        .formatted(all, MOST);
+  }
+
+  private static Status.Missing missing(Cells row) {
+    Awaited awaited = Json.awaited("[{" + row.text(0) + "}]").get(0);
+    return new Status.Missing(
+        awaited.target(), awaited.lookup(), awaited.key(), row.number(1), row.moment(2));
+  }
+}

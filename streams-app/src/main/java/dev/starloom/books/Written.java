@@ -1,0 +1,15 @@
+package dev.starloom.books;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The warehouse transaction that last changed a row.
+ *
+ * @param at null if {@code audit_batches} no longer lists it
+ */
+public record Written(String batchId, @Nullable Instant at) {
+  static Written of(Cells row) {
+    return new Written(row.text(0), row.optionalMoment(1));
+  }
+}

@@ -1,0 +1,2 @@
+/** The read-only status page that {@code run} serves. It may use {@code books} and all below. */
+package dev.starloom.web;
