@@ -37,7 +37,8 @@ final class CsvExport implements ExportFormat {
   private @Nullable CsvWriter csv;
 
   /**
-   * @param required the fields that the model reads. They get a column even if it is empty, for a missing value to be filled in.
+   * @param required the fields that the model reads. They get a column even if it is empty, for a
+   *     missing value to be filled in.
    */
   CsvExport(Source source, List<String> required) {
     encoder = source.encoding().newEncoder();

@@ -25,7 +25,8 @@ public sealed interface Explanation {
       if (row.subject() instanceof FactPlan fact) {
         return new FactInquiry(row.plan(), fact, row.key(), session).explain(owners);
       }
-      return new MemberInquiry(row.plan().model(), (DimensionPlan) row.subject(), row.key(), session)
+      return new MemberInquiry(
+              row.plan().model(), (DimensionPlan) row.subject(), row.key(), session)
           .explain(owners, until == null ? Times.LATEST : Times.micros(until));
     }
   }

@@ -38,7 +38,8 @@ public final class Json {
   private record Wait(
       @Nullable String dimension, @Nullable String source, Map<String, @Nullable Object> key) {
     Awaited awaited() {
-      return new Awaited(dimension != null ? dimension : String.valueOf(source), source != null, key);
+      return new Awaited(
+          dimension != null ? dimension : String.valueOf(source), source != null, key);
     }
   }
 

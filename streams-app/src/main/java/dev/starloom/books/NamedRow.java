@@ -7,7 +7,6 @@ import dev.starloom.model.Column;
 import dev.starloom.model.Dimension;
 import dev.starloom.model.Model;
 import dev.starloom.model.Notation;
-import dev.starloom.model.Source;
 import dev.starloom.model.Suggestions;
 import dev.starloom.model.Target;
 import dev.starloom.model.Type;
@@ -25,7 +24,6 @@ import dev.starloom.service.WrongCall;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,7 +77,8 @@ public final class NamedRow {
       throw new WrongCall(
           "The model has no dimension or fact \"%s\".%s"
               .formatted(
-                  word, Suggestions.offer(word, all.stream().map(Target::name).distinct().toList())));
+                  word,
+                  Suggestions.offer(word, all.stream().map(Target::name).distinct().toList())));
     }
     if (found.size() > 1) {
       throw new WrongCall(

@@ -27,7 +27,8 @@ final class Outgoing {
       records
           .takeWhile(record -> refusal.get() == null)
           .forEach(
-              record -> producer.send(record, (written, cause) -> refusal.compareAndSet(null, cause)));
+              record ->
+                  producer.send(record, (written, cause) -> refusal.compareAndSet(null, cause)));
     }
     Exception cause = refusal.get();
     if (cause != null) {

@@ -53,7 +53,8 @@ final class Owners implements AutoCloseable {
     long first = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE / 2);
     long end = first + questions.size();
     Outgoing.send(
-        kafka, LongStream.range(first, end).mapToObj(id -> questions.get((int) (id - first)).apply(id)));
+        kafka,
+        LongStream.range(first, end).mapToObj(id -> questions.get((int) (id - first)).apply(id)));
     Map<Long, T> answers = new HashMap<>();
     long start = System.nanoTime();
     while (answers.size() < questions.size()) {
@@ -68,7 +69,8 @@ final class Owners implements AutoCloseable {
               id,
               Explanations.read(reply.value(), kind)
                   .orElseThrow(
-                      () -> new Failure("The row's owner could not explain it. Its log says why.")));
+                      () ->
+                          new Failure("The row's owner could not explain it. Its log says why.")));
         }
       }
     }

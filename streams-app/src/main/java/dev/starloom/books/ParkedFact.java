@@ -24,7 +24,8 @@ public record ParkedFact(
   }
 
   static ParkedFact of(Fact fact, Cells row) {
-    return new ParkedFact(fact.table(), key(fact, row, 3), row.moment(1), Json.awaited(row.text(2)));
+    return new ParkedFact(
+        fact.table(), key(fact, row, 3), row.moment(1), Json.awaited(row.text(2)));
   }
 
   /** A fact's key, which is in a row's last columns. */

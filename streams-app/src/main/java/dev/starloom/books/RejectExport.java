@@ -41,7 +41,10 @@ public record RejectExport(String source, long records, List<String> ids, long l
     Source source = source(model, RejectBook.groups(warehouse, filter.invalidOnly()));
     RejectFilter chosen = filter.invalidOnly().and("source = ?", source.name());
     Query query = chosen.select(Reject.columns("payload"), RejectBook.IN_ORDER);
-    ExportFormat format = name.endsWith(".csv") ? new CsvExport(source, fields(model, source)) : new JsonLinesExport(source);
+    ExportFormat format =
+        name.endsWith(".csv")
+            ? new CsvExport(source, fields(model, source))
+            : new JsonLinesExport(source);
     each(warehouse, query, format::survey);
     try (Writer out =
         Files.newBufferedWriter(file, source.encoding(), StandardOpenOption.CREATE_NEW)) {

@@ -43,7 +43,8 @@ public final class RejectFilter {
       filter = filter.and("source = ?", known("source", source, model.sources().keySet()));
     }
     if (reason != null) {
-      Stream<String> codes = Stream.of(InvalidRecord.Reason.values()).map(InvalidRecord.Reason::code);
+      Stream<String> codes =
+          Stream.of(InvalidRecord.Reason.values()).map(InvalidRecord.Reason::code);
       List<String> reasons = Stream.concat(Stream.of(Reject.UNMATCHED), codes).toList();
       filter = filter.and("reason = ?", known("reason", reason, reasons));
     }
@@ -79,6 +80,7 @@ public final class RejectFilter {
         .orElseThrow(
             () ->
                 new WrongCall(
-                    "There is no %s \"%s\".%s".formatted(what, word, Suggestions.offer(word, names))));
+                    "There is no %s \"%s\".%s"
+                        .formatted(what, word, Suggestions.offer(word, names))));
   }
 }

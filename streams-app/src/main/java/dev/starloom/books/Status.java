@@ -54,7 +54,11 @@ public record Status(
    * @param since when the oldest of its facts was parked
    */
   public record Missing(
-      String target, boolean lookup, Map<String, @Nullable Object> key, long facts, Instant since) {}
+      String target,
+      boolean lookup,
+      Map<String, @Nullable Object> key,
+      long facts,
+      Instant since) {}
 
   /** A row of {@code audit_batches}. */
   public record Batch(

@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Adds to an owner's versions what only the warehouse knows: their keys there, and their batches. */
+/**
+ * Adds to an owner's versions what only the warehouse knows: their keys there, and their batches.
+ */
 final class StoredVersions {
   private StoredVersions() {}
 

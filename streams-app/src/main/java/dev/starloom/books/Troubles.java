@@ -52,7 +52,9 @@ public record Troubles(
       queries.add(
           Query.of("SELECT count(*) FROM " + Sql.name(dimension.table()) + " WHERE is_inferred"));
     }
-    model.facts().forEach(fact -> queries.add(Query.of(ParkedFact.oldest(model, fact, "TRUE", MOST))));
+    model
+        .facts()
+        .forEach(fact -> queries.add(Query.of(ParkedFact.oldest(model, fact, "TRUE", MOST))));
     if (!model.facts().isEmpty()) {
       queries.add(Query.of(missingQuery(model)));
     }

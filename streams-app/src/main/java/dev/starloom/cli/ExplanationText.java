@@ -63,7 +63,8 @@ final class ExplanationText {
           member.facts().stream()
               .sorted(
                   Comparator.comparing(
-                      Explanation.Pointer::eventTime, Comparator.nullsLast(Comparator.reverseOrder())))
+                      Explanation.Pointer::eventTime,
+                      Comparator.nullsLast(Comparator.reverseOrder())))
               .limit(FACTS_SHOWN)
               .toList(),
           fact ->
@@ -117,7 +118,10 @@ final class ExplanationText {
     sheet.heading(
         "%s %s: %s %s"
             .formatted(
-                link.lookup() ? "Lookup" : "Reference", link.name(), link.target(), pairs(link.key())));
+                link.lookup() ? "Lookup" : "Reference",
+                link.name(),
+                link.target(),
+                pairs(link.key())));
     sheet.line("  " + link.why() + (link.awaited() ? " The fact waits for it." : ""));
     Version version = link.version();
     if (version != null) {
@@ -174,7 +178,8 @@ final class ExplanationText {
     boolean first = Times.micros(version.validFrom()) == Times.BEGINNING;
     boolean last = Times.micros(version.validTo()) == Times.END;
     String from = first ? "" : "from " + version.validFrom() + " ";
-    String span = first && last ? "for all time" : from + (last ? "on" : "until " + version.validTo());
+    String span =
+        first && last ? "for all time" : from + (last ? "on" : "until " + version.validTo());
     return span + (version.deleted() ? ", deleted" : "");
   }
 

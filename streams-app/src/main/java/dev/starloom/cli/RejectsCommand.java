@@ -88,17 +88,20 @@ final class RejectsCommand extends Verb {
     try (WarehouseReader warehouse = WarehouseReader.open(model, options)) {
       List<Reject.Group> groups = RejectBook.groups(warehouse, filter);
       List<Reject> rejects = list ? RejectBook.list(warehouse, filter, most) : null;
-      RejectExport export = file == null ? null : RejectExport.write(model, warehouse, filter, file);
+      RejectExport export =
+          file == null ? null : RejectExport.write(model, warehouse, filter, file);
       Integer dismissed = null;
       if (dismiss) {
-        List<String> chosen = export == null ? RejectBook.invalidIds(warehouse, filter) : export.ids();
+        List<String> chosen =
+            export == null ? RejectBook.invalidIds(warehouse, filter) : export.ids();
         dismiss(model, options, chosen);
         dismissed = chosen.size();
       }
       Exported exported =
           export == null
               ? null
-              : new Exported(String.valueOf(file), export.source(), export.records(), export.leftOut());
+              : new Exported(
+                  String.valueOf(file), export.source(), export.records(), export.leftOut());
       Report report = new Report(Json.FORMAT, groups, rejects, exported, dismissed);
       if (format.isJson()) {
         out().println(Json.print(report));
@@ -161,7 +164,10 @@ final class RejectsCommand extends Verb {
       sheet.heading(
           "Wrote %s to %s. Once they are corrected: starloom load %s %s=%2$s"
               .formatted(
-                  count(exported.records(), "record"), exported.file(), where.file(), exported.source()));
+                  count(exported.records(), "record"),
+                  exported.file(),
+                  where.file(),
+                  exported.source()));
       if (exported.leftOut() > 0) {
         sheet.line(
             "Left out %s that this format cannot hold as received. A .jsonl file holds more than a .csv, and --list shows all."

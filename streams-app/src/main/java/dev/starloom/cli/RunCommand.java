@@ -6,6 +6,7 @@ import dev.starloom.service.Options;
 import dev.starloom.service.Service;
 import dev.starloom.service.Service.Addresses;
 import dev.starloom.service.Service.Mode;
+import dev.starloom.web.StatusPage;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +27,8 @@ final class RunCommand extends Verb {
       Model model = where.model();
       Options options = where.options();
       try (Service service =
-          Service.start(model, options, noSink ? Mode.WITHOUT_SINK : Mode.ALWAYS_ON)) {
+              Service.start(model, options, noSink ? Mode.WITHOUT_SINK : Mode.ALWAYS_ON);
+          StatusPage page = StatusPage.serve(model, options, service)) {
         stop.started();
         if (stop.awaitOr(service::isWorking)) {
           return;

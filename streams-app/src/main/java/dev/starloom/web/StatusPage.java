@@ -37,7 +37,8 @@ public final class StatusPage implements AutoCloseable {
   private static final String JSON = "application/json";
   private static final Pattern FILE = Pattern.compile("/([a-z-]+\\.(html|css|js|svg))");
   private static final Map<String, String> TYPES =
-      Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
+      Map.of(
+          "html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -86,7 +87,8 @@ public final class StatusPage implements AutoCloseable {
       try {
         route(exchange);
       } catch (RuntimeException e) {
-        answer(exchange, e instanceof WrongCall ? 400 : 503, TEXT, Secrets.mask(Failure.describe(e)));
+        answer(
+            exchange, e instanceof WrongCall ? 400 : 503, TEXT, Secrets.mask(Failure.describe(e)));
       }
     }
   }
@@ -118,7 +120,10 @@ public final class StatusPage implements AutoCloseable {
     String target = parameters(exchange, "target").stream().findFirst().orElse("");
     NamedRow row = NamedRow.of(model, target, parameters(exchange, "key"));
     Instant until =
-        parameters(exchange, "until").stream().findFirst().map(t -> row.time("until", t)).orElse(null);
+        parameters(exchange, "until").stream()
+            .findFirst()
+            .map(t -> row.time("until", t))
+            .orElse(null);
     if (!searches.tryAcquire()) {
       answer(exchange, 429, TEXT, "Several searches are under way. Try again in a moment.");
       return;

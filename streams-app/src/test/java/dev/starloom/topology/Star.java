@@ -29,6 +29,7 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -114,6 +115,16 @@ final class Star implements AutoCloseable {
     driver.producedTopicNames().stream()
         .filter(topic -> topic.startsWith(model.name() + "."))
         .forEach(this::collect);
+  }
+
+  Model model() {
+    return model;
+  }
+
+  /** Puts one of the {@link Explanations}' questions, and reads the reply. */
+  <T extends Record> T ask(ProducerRecord<byte[], byte[]> question, Class<T> kind) {
+    input(question.topic()).pipeInput(question.key(), question.value(), clock);
+    return Explanations.read(read(Topics.of(model).replies()).get(0).value(), kind).orElseThrow();
   }
 
   void forgetOutput() {

@@ -1,0 +1,83 @@
+// @ts-check
+// A fact: its winning record, the version that each reference resolved to, and its row.
+/** @import {Columns, Fact, Link, SourceRecord, Table, Written} from './types.js' */
+import { awaitedKey } from './address.js';
+import { html } from './dom.js';
+import { recordMark, timeline, versionBar } from './timeline.js';
+import { BEGINNING, clock, quiet, tag, time, validity, value } from './words.js';
+
+/** @type {(fact: Fact, tables: Table[]) => (HTMLElement | false | null)[]} */
+export function factParts(fact, tables) {
+  const { winner, links, row, written } = fact;
+  const own = [winner && recordCard(winner), row && written && rowCard(fact.table, row, written)];
+  return [
+    fact.parked_at !== null && quiet(`It has been parked since ${clock(fact.parked_at)}.`),
+    picture(fact),
+    links.length > 0 && html('h4', {}, 'What it points at'),
+    html('div', { class: 'cards' }, links.map((link) => linkCard(link, tables))),
+    own.some(Boolean) && html('h4', {}, 'The fact itself'),
+    html('div', { class: 'cards' }, own),
+  ];
+}
+
+/** @param {Fact} fact */
+function picture({ table, winner, event_time: event, links }) {
+  if (!winner || !event) return null;
+  const versions = links.flatMap(({ name, version, outcome }, i) =>
+    version && (outcome === 'inferred' || version.values.some((one) => one.scd !== null))
+      ? [{ name, items: [versionBar(version, i, outcome === 'inferred')] }]
+      : [],
+  );
+  return timeline(
+    [
+      ...(winner.record_time === BEGINNING ? [] : [{ name: winner.source, items: [recordMark(winner)] }]),
+      ...versions,
+      { name: table, items: [{ from: event, style: '', title: `Event time ${time(event)}` }] },
+    ],
+    [event],
+  );
+}
+
+/** @type {(link: Link, tables: Table[]) => HTMLElement} */
+function linkCard(link, tables) {
+  const { version } = link;
+  const nameless = Object.values(link.key).every((part) => part === null);
+  return card(
+    [html('b', {}, link.name), !nameless && awaitedKey(link, tables), tag(link.outcome), link.awaited && tag('awaited', 'wait')],
+    link.why,
+    version && [
+      ['valid', [validity(version), ' ', version.deleted && tag('deleted')]],
+      ...version.values.map((one) => entry(one.column, value(one.value), one.origin && html('code', { class: 'small' }, one.origin))),
+    ],
+  );
+}
+
+/** @param {SourceRecord} record */
+const recordCard = (record) =>
+  card([html('b', {}, `Winning record of ${record.source}`), record.deleted && tag('deleted')], record.origin, [
+    entry('record time', record.record_time === BEGINNING ? 'all time' : time(record.record_time)),
+    ...entries(record.values),
+  ]);
+
+/** @type {(table: string, row: Columns, written: Written) => HTMLElement} */
+const rowCard = (table, row, written) =>
+  card([html('b', {}, `Row in ${table}`)], `Batch ${written.batch_id}${written.at ? `, ${clock(written.at)}` : ''}`, entries(row));
+
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {[string, Child[]]} Entry */
+
+/** @type {(name: string, ...children: Child[]) => Entry} */
+const entry = (name, ...children) => [name, children];
+
+/** @param {Columns} columns */
+const entries = (columns) => Object.entries(columns).map(([name, scalar]) => entry(name, value(scalar)));
+
+/** @type {(title: Child[], note: string, list: ?Entry[]) => HTMLElement} */
+const card = (title, note, list) =>
+  html(
+    'div',
+    { class: 'card' },
+    html('p', { class: 'title' }, title),
+    html('p', { class: 'small' }, note),
+    list && html('dl', {}, list.flatMap(([name, children]) => [html('dt', {}, name), html('dd', {}, children)])),
+  );
