@@ -124,7 +124,9 @@ final class ExplanationText {
                 pairs(link.key())));
     sheet.line("  " + link.why() + (link.awaited() ? " The fact waits for it." : ""));
     Version version = link.version();
-    if (version != null) {
+    // A day's columns only spell out its key.
+    if (version != null
+        && (link.awaited() || version.values().stream().anyMatch(value -> value.scd() != null))) {
       sheet.line("  Version " + span(version));
       version("    ", version);
     }

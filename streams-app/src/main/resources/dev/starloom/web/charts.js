@@ -13,6 +13,7 @@ export function showCharts({ samples, status }) {
   const sources = status.sources.map(({ source, lag }) =>
     lag === null ? tag(`${source}: not known`) : tag(`${source}: ${number(lag)}`, lag > 0 ? 'wait' : ''),
   );
+  if (status.in_flight) sources.push(tag(`between the steps: ${number(status.in_flight)}`, 'wait'));
   show(byId('sources'), [html('p', { role: 'group', 'aria-label': 'Lag by source' }, sources)]);
 }
 
@@ -22,7 +23,10 @@ function chart(title, unit, hue, samples, measure) {
   const times = samples.map((sample) => Date.parse(sample.at) / 1000);
   const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
   const peak = Math.max(0, ...values);
-  const points = span > 0 ? values.map((v, i) => `${(100 * (times[i] - times[0])) / span},${100 - (95 * v) / (peak || 1)}`) : [];
+  const points =
+    span > 0
+      ? values.map((v, i) => `${(100 * (times[i] - times[0])) / span},${100 - (95 * v) / (peak || 1)}`)
+      : [];
   const latest = values.at(-1);
   return html(
     'figure',
@@ -31,7 +35,12 @@ function chart(title, unit, hue, samples, measure) {
       'figcaption',
       {},
       html('h2', {}, title),
-      html('span', { class: 'quiet' }, html('b', { class: 'figure' }, latest === undefined ? '–' : number(latest)), ` ${unit}`),
+      html(
+        'span',
+        { class: 'quiet' },
+        html('b', { class: 'figure' }, latest === undefined ? '–' : number(latest)),
+        ` ${unit}`,
+      ),
     ),
     svg(
       'svg',
@@ -39,6 +48,11 @@ function chart(title, unit, hue, samples, measure) {
       svg('polygon', { points: ['0,100', ...points, '100,100'].join(' ') }),
       svg('polyline', { points: points.join(' ') }),
     ),
-    html('span', { class: 'small' }, html('span', {}, `last ${duration(span)}`), html('span', {}, `peak ${number(peak)}`)),
+    html(
+      'span',
+      { class: 'small' },
+      html('span', {}, `last ${duration(span)}`),
+      html('span', {}, `peak ${number(peak)}`),
+    ),
   );
 }

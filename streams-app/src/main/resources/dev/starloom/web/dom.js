@@ -18,7 +18,8 @@ function fill(element, attributes, children) {
 }
 
 /** @type {(tag: string, attributes?: Record<string, string>, ...children: (Child | Child[])[]) => HTMLElement} */
-export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 
 /** @type {(tag: string, attributes?: Record<string, string>, ...children: (Child | Child[])[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
@@ -58,7 +59,11 @@ export function show(parent, wanted) {
 export function table(label, rows, columns) {
   const head = columns.map(([heading, , style = '']) => html('th', { scope: 'col', class: style }, heading));
   const body = rows.map((row, i) =>
-    html('tr', {}, columns.map(([, cell, style = '']) => html('td', { class: style }, cell(row, i)))),
+    html(
+      'tr',
+      {},
+      columns.map(([, cell, style = '']) => html('td', { class: style }, cell(row, i))),
+    ),
   );
   return html(
     'div',

@@ -14,20 +14,27 @@ export function factParts(fact, tables) {
     fact.parked_at !== null && quiet(`It has been parked since ${clock(fact.parked_at)}.`),
     picture(fact),
     links.length > 0 && html('h4', {}, 'What it points at'),
-    html('div', { class: 'cards' }, links.map((link) => linkCard(link, tables))),
+    html(
+      'div',
+      { class: 'cards' },
+      links.map((link) => linkCard(link, tables)),
+    ),
     own.some(Boolean) && html('h4', {}, 'The fact itself'),
     html('div', { class: 'cards' }, own),
   ];
 }
 
+/** A link's version, unless it only spells out its key, as a day does. @param {Link} link */
+const telling = ({ version, outcome }) =>
+  outcome === 'inferred' || version?.values.some((one) => one.scd !== null) ? version : null;
+
 /** @param {Fact} fact */
 function picture({ table, winner, event_time: event, links }) {
   if (!winner || !event) return null;
-  const versions = links.flatMap(({ name, version, outcome }, i) =>
-    version && (outcome === 'inferred' || version.values.some((one) => one.scd !== null))
-      ? [{ name, items: [versionBar(version, i, outcome === 'inferred')] }]
-      : [],
-  );
+  const versions = links.flatMap((link, i) => {
+    const version = telling(link);
+    return version ? [{ name: link.name, items: [versionBar(version, i, link.outcome === 'inferred')] }] : [];
+  });
   return timeline(
     [
       ...(winner.record_time === BEGINNING ? [] : [{ name: winner.source, items: [recordMark(winner)] }]),
@@ -40,28 +47,43 @@ function picture({ table, winner, event_time: event, links }) {
 
 /** @type {(link: Link, tables: Table[]) => HTMLElement} */
 function linkCard(link, tables) {
-  const { version } = link;
+  const version = telling(link);
   const nameless = Object.values(link.key).every((part) => part === null);
   return card(
-    [html('b', {}, link.name), !nameless && awaitedKey(link, tables), tag(link.outcome), link.awaited && tag('awaited', 'wait')],
+    [
+      html('b', {}, link.name),
+      !nameless && awaitedKey(link, tables),
+      tag(link.outcome),
+      link.awaited && tag('awaited', 'wait'),
+    ],
     link.why,
     version && [
       ['valid', [validity(version), ' ', version.deleted && tag('deleted')]],
-      ...version.values.map((one) => entry(one.column, value(one.value), one.origin && html('code', { class: 'small' }, one.origin))),
+      ...version.values.map((one) =>
+        entry(one.column, value(one.value), one.origin && html('code', { class: 'small' }, one.origin)),
+      ),
     ],
   );
 }
 
 /** @param {SourceRecord} record */
 const recordCard = (record) =>
-  card([html('b', {}, `Winning record of ${record.source}`), record.deleted && tag('deleted')], record.origin, [
-    entry('record time', record.record_time === BEGINNING ? 'all time' : time(record.record_time)),
-    ...entries(record.values),
-  ]);
+  card(
+    [html('b', {}, `Winning record of ${record.source}`), record.deleted && tag('deleted')],
+    record.origin,
+    [
+      entry('record time', record.record_time === BEGINNING ? 'all time' : time(record.record_time)),
+      ...entries(record.values),
+    ],
+  );
 
 /** @type {(table: string, row: Columns, written: Written) => HTMLElement} */
 const rowCard = (table, row, written) =>
-  card([html('b', {}, `Row in ${table}`)], `Batch ${written.batch_id}${written.at ? `, ${clock(written.at)}` : ''}`, entries(row));
+  card(
+    [html('b', {}, `Row in ${table}`)],
+    `Batch ${written.batch_id}${written.at ? `, ${clock(written.at)}` : ''}`,
+    entries(row),
+  );
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {[string, Child[]]} Entry */
@@ -79,5 +101,10 @@ const card = (title, note, list) =>
     { class: 'card' },
     html('p', { class: 'title' }, title),
     html('p', { class: 'small' }, note),
-    list && html('dl', {}, list.flatMap(([name, children]) => [html('dt', {}, name), html('dd', {}, children)])),
+    list &&
+      html(
+        'dl',
+        {},
+        list.flatMap(([name, children]) => [html('dt', {}, name), html('dd', {}, children)]),
+      ),
   );

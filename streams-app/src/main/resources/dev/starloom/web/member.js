@@ -4,7 +4,19 @@
 import { address, keyLink } from './address.js';
 import { html, table } from './dom.js';
 import { hue, recordMark, timeline, versionBar } from './timeline.js';
-import { BEGINNING, clock, counted, number, pairs, plain, quiet, tag, time, validity, value } from './words.js';
+import {
+  BEGINNING,
+  clock,
+  counted,
+  number,
+  pairs,
+  plain,
+  quiet,
+  tag,
+  time,
+  validity,
+  value,
+} from './words.js';
 
 /** @param {Member} member */
 export function memberParts(member) {
@@ -15,10 +27,17 @@ export function memberParts(member) {
     ...titled(versions, 'Versions, and the source of each value', versionTable),
     ...titled(records, 'Records', (label) =>
       table(label, records, [
-        ['Record time', (record) => (record.record_time === BEGINNING ? 'all time' : time(record.record_time))],
+        [
+          'Record time',
+          (record) => (record.record_time === BEGINNING ? 'all time' : time(record.record_time)),
+        ],
         ['Source', (record) => record.source],
         ['Status', (record) => tag(record.status)],
-        ['Values', (record) => (record.deleted ? tag('deleted') : html('span', { class: 'prose' }, pairs(record.values)))],
+        [
+          'Values',
+          (record) =>
+            record.deleted ? tag('deleted') : html('span', { class: 'prose' }, pairs(record.values)),
+        ],
         ['Origin', (record) => html('code', { class: 'quiet' }, record.origin)],
       ]),
     ),
@@ -55,7 +74,11 @@ function picture({ state, records, versions, facts }) {
   return timeline(
     [
       ...lanes(records, (record) => record.source, recordMark),
-      ...lanes(bars, () => 'versions', (bar) => bar),
+      ...lanes(
+        bars,
+        () => 'versions',
+        (bar) => bar,
+      ),
       ...lanes(dated, (fact) => `${fact.table} · ${fact.reference}`, factMark),
     ],
     versions.map((version) => version.valid_from),
@@ -64,7 +87,10 @@ function picture({ state, records, versions, facts }) {
 
 /** @type {<T, I>(rows: T[], nameOf: (row: T) => string, draw: (row: T) => I) => {name: string, items: I[]}[]} */
 const lanes = (rows, nameOf, draw) =>
-  [...new Set(rows.map(nameOf))].map((name) => ({ name, items: rows.filter((row) => nameOf(row) === name).map(draw) }));
+  [...new Set(rows.map(nameOf))].map((name) => ({
+    name,
+    items: rows.filter((row) => nameOf(row) === name).map(draw),
+  }));
 
 /** @type {(label: string, versions: Version[]) => HTMLElement} */
 function versionTable(label, versions) {
@@ -73,7 +99,11 @@ function versionTable(label, versions) {
     column,
     ({ values: { [i]: one } }) => [
       value(one.value),
-      html('span', { class: 'small', title: one.origin ?? '' }, one.source ?? (one.scd !== null && one.value !== null && 'the default')),
+      html(
+        'span',
+        { class: 'small', title: one.origin ?? '' },
+        one.source ?? (one.scd !== null && one.value !== null && 'the default'),
+      ),
     ],
   ]);
   return table(label, versions, [
@@ -82,7 +112,9 @@ function versionTable(label, versions) {
     [
       'Key and batch',
       ({ surrogate_key: key, written }) =>
-        written ? [String(key), html('code', { class: 'small' }, written.batch_id)] : quiet('not in the warehouse yet'),
+        written
+          ? [String(key), html('code', { class: 'small' }, written.batch_id)]
+          : quiet('not in the warehouse yet'),
     ],
   ]);
 }
@@ -95,13 +127,18 @@ function earlier(member, from) {
 }
 
 /** @type {(fact: Pointer, versions: Version[]) => number} */
-const versionOf = (fact, versions) => versions.findIndex((version) => version.surrogate_key === fact.surrogate_key);
+const versionOf = (fact, versions) =>
+  versions.findIndex((version) => version.surrogate_key === fact.surrogate_key);
 
 /** @type {(versions: Version[], index: number) => (HTMLElement | string)[]} */
-const versionName = (versions, index) => [html('span', { class: `swatch ${hue(index)}` }), validity(versions[index])];
+const versionName = (versions, index) => [
+  html('span', { class: `swatch ${hue(index)}` }),
+  validity(versions[index]),
+];
 
 /** @type {(count: number, shown: number, which: string) => string} */
-const some = (count, shown, which) => counted(count, 'fact') + (shown < count ? `, of which the ${which} ${number(shown)}` : '');
+const some = (count, shown, which) =>
+  counted(count, 'fact') + (shown < count ? `, of which the ${which} ${number(shown)}` : '');
 
 /** @type {<T>(rows: T[], title: string, draw: (label: string, rows: T[]) => HTMLElement) => HTMLElement[]} */
 const titled = (rows, title, draw) => (rows.length > 0 ? [html('h4', {}, title), draw(title, rows)] : []);

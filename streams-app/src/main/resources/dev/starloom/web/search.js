@@ -19,7 +19,13 @@ export function startSearch({ star, status }) {
   const showInputs = (given) => {
     const fields = (star.find((shape) => shape.table === target.value)?.key ?? []).map((column) => {
       const value = given.find((part) => part.startsWith(`${column}=`))?.slice(column.length + 1) ?? '';
-      return html('input', { 'data-column': column, placeholder: column, 'aria-label': column, autocomplete: 'off', value });
+      return html('input', {
+        'data-column': column,
+        placeholder: column,
+        'aria-label': column,
+        autocomplete: 'off',
+        value,
+      });
     });
     byId('key').replaceChildren(...fields);
   };
@@ -34,7 +40,10 @@ export function startSearch({ star, status }) {
   target.addEventListener('change', () => showInputs([]));
   byId('search').addEventListener('submit', (event) => {
     event.preventDefault();
-    const wanted = address(target.value, Object.fromEntries(inputs().map((input) => [input.dataset.column, input.value])));
+    const wanted = address(
+      target.value,
+      Object.fromEntries(inputs().map((input) => [input.dataset.column, input.value])),
+    );
     if (wanted === location.hash) follow();
     else location.hash = wanted;
   });
@@ -58,13 +67,23 @@ async function explain(query, tables) {
 
 /** @type {(row: Member | Fact, tables: Table[]) => HTMLElement} */
 function explanation(row, tables) {
-  const rejects = row.rejects.map(({ origin, detail }) => html('p', { class: 'notice' }, detail, html('code', { class: 'small' }, origin)));
+  const rejects = row.rejects.map(({ origin, detail }) =>
+    html('p', { class: 'notice' }, detail, html('code', { class: 'small' }, origin)),
+  );
   return html(
     'article',
     {},
-    html('div', { class: 'title' }, html('h3', {}, `${row.target} `, pairs(row.key)), tag(row.state.replace('_', ' '))),
+    html(
+      'div',
+      { class: 'title' },
+      html('h3', {}, `${row.target} `, pairs(row.key)),
+      tag(row.state.replace('_', ' ')),
+    ),
     quiet(row.summary),
     row.kind === 'member' ? memberParts(row) : factParts(row, tables),
-    rejects.length > 0 && [html('h4', {}, 'Invalid records with this key'), html('div', { class: 'cards' }, rejects)],
+    rejects.length > 0 && [
+      html('h4', {}, 'Invalid records with this key'),
+      html('div', { class: 'cards' }, rejects),
+    ],
   );
 }

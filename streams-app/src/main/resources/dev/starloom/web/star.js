@@ -19,7 +19,16 @@ export function showStar({ star, status }) {
     status.tables.filter((table) => table.kind === 'fact'),
     dimensions.filter((_, i) => i % 2 === 1),
   ].filter((arm) => arm.length > 0);
-  show(byId('nodes'), arms.map((arm) => html('div', { class: 'arm' }, arm.map((table) => node(table, status.at)))));
+  show(
+    byId('nodes'),
+    arms.map((arm) =>
+      html(
+        'div',
+        { class: 'arm' },
+        arm.map((table) => node(table, status.at)),
+      ),
+    ),
+  );
   drawThreads();
 }
 
@@ -31,7 +40,11 @@ function node(table, now) {
     html('span', { class: 'name' }, table.table),
     html('span', { class: 'figure' }, number(table.rows)),
     html('span', { class: 'quiet' }, table.rows === 1 ? ' row' : ' rows'),
-    html('span', { class: 'small' }, table.changed_at ? `changed ${ago(table.changed_at, now)}` : 'never changed'),
+    html(
+      'span',
+      { class: 'small' },
+      table.changed_at ? `changed ${ago(table.changed_at, now)}` : 'never changed',
+    ),
     table.inferred > 0 && tag(`${number(table.inferred)} inferred`, 'wait'),
     table.parked > 0 && tag(`${number(table.parked)} parked`, 'wait'),
     table.rejects > 0 && tag(counted(table.rejects, 'reject'), 'bad'),

@@ -12,7 +12,9 @@ import { BEGINNING, END, plain, time, validity, value } from './words.js';
 
 const DAY = 86_400_000;
 const MOST_TICKS = 9;
-const SHORT_STEPS = [1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 86400, 172800, 604800, 1209600].map((s) => s * 1000);
+const SHORT_STEPS = [1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 86400, 172800, 604800, 1209600].map(
+  (s) => s * 1000,
+);
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 600, 1200, 6000, 12000, 24000];
 
 /** @param {number} index */
@@ -27,15 +29,25 @@ export const recordMark = (record) => ({
 
 /** A version, labelled with the values that tell it from its neighbours. @type {(version: Version, index: number, inferred: boolean) => Item} */
 export function versionBar(version, index, inferred) {
-  const tracked = version.values.filter((one) => one.scd === 2 || (one.scd === 6 && !isCompanion(one.column, version)));
+  const tracked = version.values.filter(
+    (one) => one.scd === 2 || (one.scd === 6 && !isCompanion(one.column, version)),
+  );
   const telling = inferred ? [] : tracked.length > 0 ? tracked : version.values.slice(0, 2);
-  const words = [inferred && 'inferred', version.deleted && 'deleted', ...telling.map((one) => value(one.value))];
+  const words = [
+    inferred && 'inferred',
+    version.deleted && 'deleted',
+    ...telling.map((one) => value(one.value)),
+  ];
   return {
     from: version.valid_from,
     to: version.valid_to,
     style: `${hue(index)} ${inferred || version.deleted ? 'faint' : ''}`,
     title: `${validity(version)}\n${telling.map((one) => `${one.column} ${one.value}`).join(', ')}`,
-    label: html('span', {}, words.filter(Boolean).flatMap((word, i) => [i > 0 && ' · ', word])),
+    label: html(
+      'span',
+      {},
+      words.filter(Boolean).flatMap((word, i) => [i > 0 && ' · ', word]),
+    ),
   };
 }
 
@@ -50,7 +62,10 @@ export function timeline(lanes, guides) {
   const items = lanes.flatMap((lane) => lane.items);
   if (items.length === 0) return null;
   // The ends of time would squeeze all else into one point, so they are drawn at the edges.
-  const times = items.flatMap(({ from, to = END }) => [from, to]).filter(isDated).map(Date.parse);
+  const times = items
+    .flatMap(({ from, to = END }) => [from, to])
+    .filter(isDated)
+    .map(Date.parse);
   const [first, last] = times.length > 0 ? [Math.min(...times), Math.max(...times)] : [0, 0];
   const margin = (last - first) * 0.08 || 3 * DAY;
   const [start, end] = [first - margin, last + margin];
@@ -67,7 +82,12 @@ export function timeline(lanes, guides) {
   const axis = ticks(start, end)
     .filter(({ millis }) => times.length > 0 && percent(millis) > 4 && percent(millis) < 96)
     .map(({ millis, text }) => at(percent(millis), html('span', { class: 'tick' }, html('span', {}, text))));
-  return html('div', { class: 'timeline', role: 'img', 'aria-label': 'Time line of the records, versions and facts below' }, rows, lane('', 'axis', axis));
+  return html(
+    'div',
+    { class: 'timeline', role: 'img', 'aria-label': 'Time line of the records, versions and facts below' },
+    rows,
+    lane('', 'axis', axis),
+  );
 }
 
 /** @param {string} iso */
@@ -75,13 +95,21 @@ const isDated = (iso) => iso !== BEGINNING && iso !== END;
 
 /** @type {(name: string, style: string, children: HTMLElement[]) => HTMLElement} */
 const lane = (name, style, children) =>
-  html('div', { class: `lane ${style}` }, html('span', { title: name }, name), html('div', { class: 'track' }, children));
+  html(
+    'div',
+    { class: `lane ${style}` },
+    html('span', { title: name }, name),
+    html('div', { class: 'track' }, children),
+  );
 
 /** @type {(item: Item, place: (iso: string) => number) => HTMLElement} */
 function draw({ from, to, style, title, href, label }, place) {
   if (!to) {
     const attributes = { class: `mark ${style}`, title };
-    return at(place(from), href ? html('a', { ...attributes, href, tabindex: '-1' }) : html('span', attributes));
+    return at(
+      place(from),
+      href ? html('a', { ...attributes, href, tabindex: '-1' }) : html('span', attributes),
+    );
   }
   const bar = at(place(from), html('span', { class: `bar ${style}`, title }, label ?? null));
   bar.style.width = `calc(${place(to) - place(from)}% - 2px)`;
@@ -108,9 +136,15 @@ function ticks(start, end) {
   const months = MONTH_STEPS.find((one) => one * 30.4 * DAY >= least) ?? 24000;
   const date = new Date(start);
   const first = Math.floor((date.getUTCFullYear() * 12 + date.getUTCMonth()) / months);
-  const format = new Intl.DateTimeFormat('en', { timeZone: 'UTC', year: 'numeric', month: months < 12 ? 'short' : undefined });
-  return Array.from(count, (_, i) => new Date(0).setUTCFullYear(0, (first + i) * months, 1)).map((millis) => ({
-    millis,
-    text: format.format(millis),
-  }));
+  const format = new Intl.DateTimeFormat('en', {
+    timeZone: 'UTC',
+    year: 'numeric',
+    month: months < 12 ? 'short' : undefined,
+  });
+  return Array.from(count, (_, i) => new Date(0).setUTCFullYear(0, (first + i) * months, 1)).map(
+    (millis) => ({
+      millis,
+      text: format.format(millis),
+    }),
+  );
 }

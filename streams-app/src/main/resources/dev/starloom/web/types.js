@@ -16,6 +16,7 @@
  * @property {string} model
  * @property {string} at
  * @property {{source: string, topic: string, lag: ?number}[]} sources
+ * @property {?number} in_flight
  * @property {Table[]} tables
  * @property {(Awaited & {facts: number, since: string})[]} missing
  * @property {ParkedFact[]} parked

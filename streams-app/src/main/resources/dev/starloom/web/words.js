@@ -8,9 +8,17 @@ export const END = '9999-12-31T00:00:00Z';
 
 /** @type {Record<string, string>} */
 const TONES = {
-  real: 'good', loaded: 'good', resolved: 'good',
-  inferred: 'wait', waiting: 'wait', provisional: 'wait', pending: 'wait', unknown: 'wait',
-  rejected: 'bad', unmatched: 'bad', deleted: 'bad',
+  real: 'good',
+  loaded: 'good',
+  resolved: 'good',
+  inferred: 'wait',
+  waiting: 'wait',
+  provisional: 'wait',
+  pending: 'wait',
+  unknown: 'wait',
+  rejected: 'bad',
+  unmatched: 'bad',
+  deleted: 'bad',
 };
 
 /** @param {number} value */
@@ -56,7 +64,10 @@ export const pairs = (columns) =>
   ]);
 
 /** For a tooltip. @param {Columns} columns */
-export const plain = (columns) => Object.entries(columns).map(([name, scalar]) => `${name} ${scalar}`).join(', ');
+export const plain = (columns) =>
+  Object.entries(columns)
+    .map(([name, scalar]) => `${name} ${scalar}`)
+    .join(', ');
 
 /** @type {(text: string, tone?: string) => HTMLElement} */
 export const tag = (text, tone = TONES[text] ?? '') => html('span', { class: `tag ${tone}` }, text);
