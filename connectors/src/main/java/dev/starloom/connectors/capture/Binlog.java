@@ -1,0 +1,199 @@
+package dev.starloom.connectors.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.debezium.config.Configuration;
+import io.debezium.connector.binlog.jdbc.BinlogConnectorConnection;
+import io.debezium.connector.mariadb.MariaDbConnectorConfig;
+import io.debezium.connector.mariadb.MariaDbConnectorTask;
+import io.debezium.connector.mariadb.jdbc.MariaDbConnection;
+import io.debezium.connector.mariadb.jdbc.MariaDbConnectionConfiguration;
+import io.debezium.connector.mariadb.jdbc.MariaDbFieldReader;
+import io.debezium.connector.mysql.MySqlConnectorConfig;
+import io.debezium.connector.mysql.MySqlConnectorTask;
+import io.debezium.connector.mysql.jdbc.MySqlConnection;
+import io.debezium.connector.mysql.jdbc.MySqlConnectionConfiguration;
+import io.debezium.connector.mysql.jdbc.MySqlFieldReaderResolver;
+import java.net.URLDecoder;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceTask;
+
+/** The binary log of MariaDB or MySQL. */
+final class Binlog implements ChangeLog {
+  private static final Pattern URL =
+      Pattern.compile(
+          "jdbc:(?:mariadb|mysql)://(?<host>\\[[^]]+]|[^:/?,@]+)(?::(?<port>\\d+))?"
+              + "(?:/(?<schema>[^?]*))?(?:\\?(?<options>.*))?");
+  private static final Pattern OPTION = Pattern.compile("([^&=]+)=([^&]*)");
+  private static final String FILE = "file";
+  private static final String POS = "pos";
+  private static final String GTIDS = "gtids";
+  private static final String SERVER_ID = "server_id";
+  private static final int POS_BITS = 36;
+
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "bigint.unsigned.handling.mode", "precise",
+          // The adjuster moves the years 1 to 99 to around 2000.
+          "enable.time.adjuster", "false",
+          "schema.history.internal.store.only.captured.tables.ddl", "true",
+          // The server's heartbeats come at this pace, and bring the end of an idle log.
+          "connect.keep.alive.interval.ms", "250");
+
+  private final boolean mariaDb;
+  private final Map<String, Table> tables = new TreeMap<>();
+  private final Map<String, String> settings;
+
+  Binlog(CapturedDatabase database) {
+    Matcher url = URL.matcher(database.url());
+    if (!url.matches()) {
+      throw new CaptureException(
+          "The url of %s must name one server, as in jdbc:mariadb://localhost:3306/erp."
+              .formatted(database));
+    }
+    mariaDb = database.url().startsWith("jdbc:mariadb:");
+    String schema = Objects.toString(url.group("schema"), "");
+    database.tables().forEach((topic, table) -> tables.put(topic, Table.parse(table, schema)));
+    Map<String, String> defaults = new HashMap<>(DEFAULTS);
+    defaults.put(DebeziumSettings.HOST, url.group("host"));
+    defaults.put(DebeziumSettings.PORT, Objects.toString(url.group("port"), "3306"));
+    // The server drops a replica when another connects with the same id.
+    int serverId = ThreadLocalRandom.current().nextInt(1 << 30, Integer.MAX_VALUE);
+    defaults.put("database.server.id", String.valueOf(serverId));
+    Matcher option = OPTION.matcher(Objects.toString(url.group("options"), ""));
+    while (option.find()) {
+      if (option.group(1).equals("sslMode")) {
+        defaults.put("database.ssl.mode", option.group(2).toLowerCase(Locale.ROOT));
+      } else {
+        // Only MySQL's driver decodes its options.
+        String value = mariaDb ? option.group(2) : URLDecoder.decode(option.group(2), UTF_8);
+        defaults.put("database." + option.group(1), value);
+      }
+    }
+    // At the pace above, the client's own watchdog would reconnect at every pause.
+    settings = DebeziumSettings.of(database, defaults, Map.of("connect.keep.alive", "false"));
+  }
+
+  private Sql connect() throws SQLException {
+    Configuration config = Configuration.from(settings);
+    return new Sql(
+        () ->
+            mariaDb
+                ? new MariaDbConnection(
+                    new MariaDbConnectionConfiguration(config),
+                    new MariaDbFieldReader(new MariaDbConnectorConfig(config)))
+                : new MySqlConnection(
+                    new MySqlConnectionConfiguration(config),
+                    MySqlFieldReaderResolver.resolve(new MySqlConnectorConfig(config))));
+  }
+
+  /** The current file, the position in it, and the schemas that are logged and ignored. */
+  static List<String> status(Sql sql) throws SQLException {
+    return sql.rows(((BinlogConnectorConnection) sql.debezium()).binaryLogStatusStatement()).get(0);
+  }
+
+  @Override
+  public Map<String, Table> tables() {
+    return tables;
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return settings;
+  }
+
+  @Override
+  public SourceTask newTask() {
+    return mariaDb ? new MariaDbConnectorTask() : new MySqlConnectorTask();
+  }
+
+  @Override
+  public String streamingMode(boolean hasHistory) {
+    return hasHistory ? "no_data" : "recovery";
+  }
+
+  @Override
+  public Table tableOf(Struct source) {
+    return new Table(source.getString("db"), source.getString("table"));
+  }
+
+  @Override
+  public List<String> lacks() throws SQLException {
+    try (Sql sql = connect()) {
+      boolean locks = !"none".equals(settings.get("snapshot.locking.mode"));
+      return new BinlogNeeds(sql).lacks(mariaDb, locks, tables.values());
+    }
+  }
+
+  @Override
+  public Optional<String> gap(Map<String, Object> position, Collection<Table> followed)
+      throws SQLException {
+    try (Sql sql = connect()) {
+      Object origin = position.get(SERVER_ID);
+      if (origin != null
+          && position.containsKey(GTIDS)
+          && !origin.toString().equals(sql.text("SELECT @@server_id"))) {
+        // After a failover the files are others, and the server itself judges the GTIDs.
+        return Optional.empty();
+      }
+      for (List<String> file : sql.rows("SHOW BINARY LOGS")) {
+        if (file.get(0).equals(position.get(FILE))
+            && Long.parseLong(file.get(1)) >= pos(position)) {
+          return Optional.empty();
+        }
+      }
+      return Optional.of("its binlog " + position.get(FILE) + " was purged or reset");
+    }
+  }
+
+  @Override
+  public Optional<String> tend(Collection<Table> followed) throws SQLException {
+    try (Sql sql = connect()) {
+      String format = sql.text("SELECT @@global.binlog_format");
+      return format.equals("ROW")
+          ? Optional.empty()
+          : Optional.of("its binlog_format was changed from ROW to " + format);
+    }
+  }
+
+  @Override
+  public Map<String, Object> positionOf(Map<String, ?> offset, Map<String, Object> previous) {
+    // The offset names the start of the transaction, and then the events and rows to skip in it.
+    Map<String, Object> position = new HashMap<>(offset);
+    position.keySet().retainAll(List.of(FILE, POS, GTIDS, SERVER_ID, "ts_sec"));
+    return position;
+  }
+
+  @Override
+  public long mark(Map<String, Object> position) {
+    return position.isEmpty() ? 0 : mark(String.valueOf(position.get(FILE)), pos(position));
+  }
+
+  private static long mark(String file, long pos) {
+    return (Long.parseLong(file.substring(file.lastIndexOf('.') + 1)) << POS_BITS) + pos;
+  }
+
+  private static long pos(Map<String, Object> position) {
+    return (Long) position.getOrDefault(POS, 0L);
+  }
+
+  @Override
+  public long present() throws SQLException {
+    try (Sql sql = connect()) {
+      List<String> status = status(sql);
+      return mark(status.get(0), Long.parseLong(status.get(1)));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.starloom.connectors.capture;
+
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceTask;
+
+/** A database's log of changes: all in which PostgreSQL, MariaDB and MySQL differ. Thread-safe. */
+interface ChangeLog {
+
+  static ChangeLog of(CapturedDatabase database) {
+    return database.url().startsWith("jdbc:postgresql:")
+        ? new WriteAheadLog(database)
+        : new Binlog(database);
+  }
+
+  /** The wanted tables, by topic. */
+  Map<String, Table> tables();
+
+  Map<String, String> settings();
+
+  SourceTask newTask();
+
+  /** The snapshot mode in which a task streams from a position. */
+  String streamingMode(boolean hasHistory);
+
+  /** The table that an event's {@code source} block names. */
+  Table tableOf(Struct source);
+
+  /** What the database lacks for capture: for each a clause, and the statement that mends it. */
+  List<String> lacks() throws SQLException;
+
+  /** Fails if something that a first reader would create belongs to another deployment. */
+  default void requireUnclaimed() throws SQLException {}
+
+  /** Removes what an earlier first snapshot left in the database. */
+  default void release() throws SQLException {}
+
+  /** Has the log include the wanted tables. */
+  default void publish() throws SQLException {}
+
+  /**
+   * Names the transactions that are under way, as a number for {@link #haveEnded}. What they wrote
+   * before a table was published is in no stream, so a snapshot must come after them.
+   */
+  default long runningTransactions() throws SQLException {
+    return 0;
+  }
+
+  default boolean haveEnded(long transactions) throws SQLException {
+    return true;
+  }
+
+  /** Why the changes after the checkpoint cannot all be read any more, if that is so. */
+  Optional<String> gap(Map<String, Object> position, Collection<Table> followed)
+      throws SQLException;
+
+  /** Called every few seconds while streaming. Returns a gap that opened meanwhile. */
+  Optional<String> tend(Collection<Table> followed) throws SQLException;
+
+  /**
+   * The last point between transactions at or before an event's offset. Resuming there repeats part
+   * of a transaction, whereas resuming inside one can skip the second half of a change of key.
+   */
+  Map<String, Object> positionOf(Map<String, ?> offset, Map<String, Object> previous);
+
+  /** A position as a number that grows. */
+  long mark(Map<String, Object> position);
+
+  /** A mark that a reader reaches once it has every transaction committed so far. */
+  long present() throws SQLException;
+}

@@ -1,0 +1,103 @@
+package dev.starloom.connectors.capture;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/** Writes change events to their topics, in one transaction with the checkpoint that they reach. */
+final class Output implements AutoCloseable {
+  /**
+   * One partition keeps a table's changes in order, whichever columns a target takes as its key.
+   */
+  static final int PARTITION = 0;
+
+  private final KafkaProducer<byte[], byte[]> producer;
+  private final CheckpointTopic checkpoints;
+  private final JsonConverter json = new JsonConverter();
+  private final List<String> history = new CopyOnWriteArrayList<>();
+  private List<String> committedHistory = List.of();
+  private Checkpoint checkpoint = Checkpoint.START;
+  private boolean inTransaction;
+
+  Output(CapturedDatabase database, Map<String, Object> kafka) {
+    Map<String, Object> settings = new HashMap<>(kafka);
+    settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, database.readerId());
+    settings.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+    settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
+    json.configure(Map.of("replace.null.with.default", false), false);
+    producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    checkpoints = new CheckpointTopic(database, kafka);
+  }
+
+  /** Fences every earlier reader, and then learns how far it came. False if there was none. */
+  boolean takeOver() {
+    producer.initTransactions();
+    committedHistory = checkpoints.history();
+    history.addAll(committedHistory);
+    var stored = checkpoints.checkpoint();
+    checkpoint = stored.orElse(Checkpoint.START);
+    return stored.isPresent();
+  }
+
+  /** The last one committed. */
+  Checkpoint checkpoint() {
+    return checkpoint;
+  }
+
+  /** The schema history. Changes to it are written by the next commit. */
+  List<String> history() {
+    return history;
+  }
+
+  void send(String topic, SourceRecord event) {
+    write(
+        new ProducerRecord<>(
+            topic,
+            PARTITION,
+            json.fromConnectData(topic, event.keySchema(), event.key()),
+            json.fromConnectData(topic, event.valueSchema(), event.value())));
+  }
+
+  /** Commits, unless neither an event nor a new checkpoint calls for it. */
+  void advance(Checkpoint next) {
+    if (inTransaction || !next.equals(checkpoint)) {
+      commit(next);
+    }
+  }
+
+  void commit(Checkpoint next) {
+    List<String> current = List.copyOf(history);
+    if (!current.equals(committedHistory)) {
+      write(checkpoints.recordOf(current));
+    }
+    write(checkpoints.recordOf(next));
+    producer.commitTransaction();
+    inTransaction = false;
+    committedHistory = current;
+    checkpoint = next;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A send that fails makes the commit fail.
+  private void write(ProducerRecord<byte[], byte[]> record) {
+    if (!inTransaction) {
+      producer.beginTransaction();
+      inTransaction = true;
+    }
+    producer.send(record);
+  }
+
+  @Override
+  public void close() {
+    try (checkpoints) {
+      producer.close(Duration.ofSeconds(5));
+    }
+  }
+}

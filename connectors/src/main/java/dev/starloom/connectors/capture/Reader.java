@@ -1,0 +1,128 @@
+package dev.starloom.connectors.capture;
+
+import dev.starloom.connectors.capture.DebeziumSettings.Snapshots;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The thread that reads a database while this instance is its reader, and outlasts its faults. */
+final class Reader {
+  private static final Logger LOG = LoggerFactory.getLogger(Reader.class);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+  private static final Duration STOP_TIME = Duration.ofSeconds(10);
+  private static final int UNEXPLAINED_FAILURES = 3;
+
+  /** How Debezium passes on the server's verdict on a set of GTIDs, and gives its own. */
+  private static final Pattern BINLOG_GONE =
+      Pattern.compile("Error code: 1236;|no longer available on the server");
+
+  private final CapturedDatabase database;
+  private final ChangeLog log;
+  private final Map<String, Object> kafka;
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private final Thread thread;
+  private boolean snapshotAgain;
+  private boolean progressed;
+
+  Reader(
+      CapturedDatabase database,
+      ChangeLog log,
+      Map<String, Object> kafka,
+      Consumer<Throwable> onDeath) {
+    this.database = database;
+    this.log = log;
+    this.kafka = kafka;
+    snapshotAgain = DebeziumSettings.snapshots(database) == Snapshots.ALWAYS;
+    thread = new Thread(this::keepReading, database.readerId());
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler((dead, cause) -> onDeath.accept(cause));
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** A thread that hangs in a call to the database is left behind: the next reader fences it. */
+  void stop() throws InterruptedException {
+    stop.countDown();
+    thread.join(STOP_TIME.toMillis());
+  }
+
+  private void keepReading() {
+    long pause = FIRST_PAUSE.toMillis();
+    int unexplained = 0;
+    try {
+      do {
+        progressed = false;
+        try {
+          read();
+        } catch (CaptureException e) {
+          throw e;
+        } catch (SQLException | RuntimeException e) {
+          if (stop.getCount() == 0) {
+            return;
+          }
+          pause =
+              progressed ? FIRST_PAUSE.toMillis() : Math.min(2 * pause, LONGEST_PAUSE.toMillis());
+          unexplained = progressed || isPassing(e) ? 0 : unexplained + 1;
+          if (unexplained == UNEXPLAINED_FAILURES) {
+            throw new CaptureException(
+                "Capture of " + database + " failed: " + DatabaseCapture.reason(e), e);
+          }
+          LOG.warn(
+              "Capture of {} is paused, and will be tried again: {}",
+              database,
+              DatabaseCapture.reason(e));
+        }
+      } while (!stop.await(pause, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      LOG.debug("Stopped reading {}", database);
+    }
+  }
+
+  private void read() throws SQLException, InterruptedException {
+    DatabaseCapture.requireFit(database, log);
+    try (Output output = new Output(database, kafka)) {
+      Reading reading = new Reading(database, log, output, stop);
+      reading.takeOver(snapshotAgain);
+      snapshotAgain = false;
+      Checkpoint start = output.checkpoint();
+      try {
+        reading.run();
+      } catch (Reading.LostChanges e) {
+        reading.giveUpPosition(String.valueOf(e.getMessage()));
+      } catch (RuntimeException e) {
+        if (!isBinlogGone(e)) {
+          throw e;
+        }
+        reading.giveUpPosition(DatabaseCapture.reason(e));
+      } finally {
+        progressed = log.mark(output.checkpoint().position()) > log.mark(start.position());
+      }
+    }
+  }
+
+  private static boolean isBinlogGone(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (BINLOG_GONE.matcher(String.valueOf(cause.getMessage())).find()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isPassing(Throwable failure) {
+    // A reader that was fenced may still be the chosen one, and then fences the other in turn.
+    return Sql.isPassing(failure)
+        || failure instanceof ApplicationRecoverableException
+        || failure.getCause() instanceof ApplicationRecoverableException;
+  }
+}
