@@ -13,7 +13,12 @@ public final class Decoders {
    * @param needsKey whether a target takes {@code $key}
    */
   public static Decoder of(Source source, SchemaRegistry registry, boolean needsKey) {
-    return new JsonDecoder(needsKey);
+    boolean avro = source.format() == Source.Format.AVRO;
+    if (source.debezium()) {
+      return new DebeziumDecoder(
+          source.name(), avro ? new AvroFormat(registry, true) : new ConnectJson());
+    }
+    return avro ? new AvroDecoder(registry, needsKey) : new JsonDecoder(needsKey);
   }
 
   /** The decoder of records from {@code load}, which are plain JSON in any source. */

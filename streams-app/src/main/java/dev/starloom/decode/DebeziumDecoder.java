@@ -1,0 +1,128 @@
+package dev.starloom.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.starloom.rules.Fields;
+import dev.starloom.rules.InvalidRecord;
+import dev.starloom.rules.InvalidRecord.Reason;
+import dev.starloom.rules.JsonText;
+import dev.starloom.rules.Received;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decodes Debezium's change events, each in the light of its key's previous record. */
+final class DebeziumDecoder implements Decoder {
+  private static final Logger LOG = LoggerFactory.getLogger(DebeziumDecoder.class);
+
+  private final String source;
+  private final Format format;
+
+  /** A record's outcome, and what to remember of its key afterwards. */
+  private record Step(@Nullable Received received, LastRecord remembered) {}
+
+  DebeziumDecoder(String source, Format format) {
+    this.source = source;
+    this.format = format;
+  }
+
+  @Override
+  public @Nullable Received decode(
+      byte @Nullable [] rawKey, byte @Nullable [] value, long timestampMicros, Memory memory)
+      throws InvalidRecord {
+    Object key = rawKey == null ? null : format.key(rawKey);
+    // The key's own bytes hold its schema or that schema's id, and those change.
+    byte[] name = key == null ? null : JsonText.of(key).getBytes(UTF_8);
+    LastRecord known = name == null ? null : LastRecord.of(memory.get(name));
+    LastRecord last = known == null ? LastRecord.NONE : known;
+    // If this record cannot be read, the row before it must not pass for the previous one.
+    LastRecord remembered = last.withoutRow();
+    try {
+      Fields event = value == null ? null : format.value(value);
+      Step step =
+          event == null
+              ? tombstone(key, timestampMicros, last)
+              : change(key, ChangeEvent.of(event, timestampMicros), last, known == null);
+      remembered = step.remembered();
+      return step.received();
+    } finally {
+      if (name != null) {
+        memory.put(name, remembered.toBytes());
+      }
+    }
+  }
+
+  private static Step tombstone(@Nullable Object key, long timestamp, LastRecord last)
+      throws InvalidRecord {
+    // A table without a key has null keys, and its tombstones name nothing.
+    if (last.deleteCameLast() || key == null) {
+      return new Step(null, last);
+    }
+    // Compaction has removed the delete before it.
+    return new Step(
+        new Received(null, UnsentValues.keyOfDelete(key, null, last), timestamp, false),
+        last.withoutRow().afterEvent(true));
+  }
+
+  private Step change(@Nullable Object key, ChangeEvent event, LastRecord last, boolean firstOfKey)
+      throws InvalidRecord {
+    return switch (event.operation()) {
+      case MESSAGE -> new Step(null, last);
+      case TRUNCATE -> throw truncated(event);
+      case SNAPSHOT -> snapshotRow(key, event, last, firstOfKey);
+      case WRITE, DELETE -> rowChange(key, event, last);
+    };
+  }
+
+  private static Step snapshotRow(
+      @Nullable Object key, ChangeEvent event, LastRecord last, boolean firstOfKey)
+      throws InvalidRecord {
+    Fields row = UnsentValues.complete(event.row(), last);
+    long timestamp = timestamp(event, last);
+    return new Step(
+        new Received(row, key, timestamp, firstOfKey),
+        new LastRecord(last.change(), firstOfKey ? 0 : timestamp, false, LastRecord.pack(row)));
+  }
+
+  private static Step rowChange(@Nullable Object key, ChangeEvent event, LastRecord last)
+      throws InvalidRecord {
+    boolean delete = event.operation() == ChangeEvent.Operation.DELETE;
+    Fields row = delete ? null : UnsentValues.complete(event.row(), last);
+    byte[] packed = row == null ? LastRecord.NO_ROW : LastRecord.pack(row);
+    LogPosition position = event.position();
+    // After a crash Debezium sends changes again, under new offsets. Distinct changes can share a
+    // position, as all in one of MySQL's compressed transactions do.
+    if (position.isBefore(last.change())
+        || (position.isSameAs(last.change()) && Arrays.equals(packed, last.row()))) {
+      return new Step(null, last.afterEvent(delete));
+    }
+    long timestamp = timestamp(event, last);
+    Object named = delete ? UnsentValues.keyOfDelete(key, event.before(), last) : key;
+    return new Step(
+        new Received(row, named, timestamp, false),
+        new LastRecord(position, timestamp, delete, packed));
+  }
+
+  /**
+   * A change that the log puts later must not lose to an earlier one. MariaDB and MySQL give the
+   * second in which a statement began, however long it then waited for the row.
+   */
+  private static long timestamp(ChangeEvent event, LastRecord last) {
+    long own = event.position().time();
+    return event.position().isKnown() ? Math.max(own, last.timestamp()) : own;
+  }
+
+  private InvalidRecord truncated(ChangeEvent event) {
+    String sentence =
+        "The table%s was truncated, which deletes nothing from the warehouse."
+            .formatted(event.table() == null ? "" : " " + event.table());
+    LOG.warn("Source \"{}\": {}", source, sentence);
+    return new InvalidRecord(Reason.TRUNCATE, null, sentence);
+  }
+
+  @Override
+  public String payload(byte @Nullable [] key, byte @Nullable [] value) {
+    return format.payload(key, value).replace(UnsentValues.PLACEHOLDER, UnsentValues.STAND_IN);
+  }
+}

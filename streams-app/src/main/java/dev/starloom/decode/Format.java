@@ -1,0 +1,24 @@
+package dev.starloom.decode;
+
+import dev.starloom.rules.Fields;
+import dev.starloom.rules.InvalidRecord;
+import org.jspecify.annotations.Nullable;
+
+/** An encoding whose keys and values may carry types. It serves one thread. */
+interface Format {
+
+  @Nullable Object key(byte[] key) throws InvalidRecord;
+
+  /** Null if the bytes spell a null, which is a tombstone. */
+  @Nullable Fields value(byte[] value) throws InvalidRecord;
+
+  /** A key or value as text for {@code audit_rejects}, even if it cannot be decoded. */
+  String text(byte[] bytes);
+
+  default String payload(byte @Nullable [] key, byte @Nullable [] value) {
+    if (value != null) {
+      return text(value);
+    }
+    return key == null ? "A tombstone without a key" : "A tombstone with the key " + text(key);
+  }
+}
