@@ -166,12 +166,12 @@ public final class PostgresServer implements AutoCloseable {
             Stream.of(versions == null ? new File[0] : versions)
                 .sorted(Comparator.reverseOrder())
                 .map(version -> version.toPath().resolve("bin")),
-            Stream.of(System.getenv("PATH").split(File.pathSeparator)).map(Path::of))
+            TestTools.directories())
         .filter(directory -> Files.isExecutable(directory.resolve("initdb")))
         .findFirst()
         .orElseThrow(
             () ->
                 new IllegalStateException(
-                    "These tests need PostgreSQL's initdb and pg_ctl. Install the package postgresql."));
+                    "These tests need PostgreSQL's initdb and pg_ctl. Run scripts/install-test-tools."));
   }
 }

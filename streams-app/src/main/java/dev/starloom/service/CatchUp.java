@@ -23,12 +23,14 @@ final class CatchUp {
   private final Model model;
   private final Foundation foundation;
   private final Sweeper sweeper;
+  private final ChangeCapture capture;
   private final Health health;
 
-  CatchUp(Model model, Foundation foundation, Sweeper sweeper, Health health) {
+  CatchUp(Model model, Foundation foundation, Sweeper sweeper, ChangeCapture capture, Health health) {
     this.model = model;
     this.foundation = foundation;
     this.sweeper = sweeper;
+    this.capture = capture;
     this.health = health;
   }
 
@@ -44,6 +46,7 @@ final class CatchUp {
                 waitingFor.accept(sink == null ? what : what + sink.trouble());
               });
       sweeper.await(clock);
+      capture.awaitPresent(foundation.cluster(), clock);
       drain.await(clock);
     } catch (RuntimeException e) {
       // The end of the service makes calls fail in many ways, and says more than any of them.

@@ -39,6 +39,7 @@ public final class Checkup {
     }
     findings.add(examine("registry", checkup::registry));
     findings.add(examine("warehouse", checkup::warehouse));
+    findings.addAll(new ChangeCapture(model, checkup.site.settings()).findings());
     return findings;
   }
 

@@ -66,6 +66,7 @@ public final class Service implements Session {
     var probes = new HealthRoutes(http, health);
     Future<Plugins> plugins = parts.meanwhile(SinkWorker::plugins);
 
+    var capture = new ChangeCapture(model, site.settings());
     Foundation base = Foundation.lay(model, site, mode, parts);
     foundation = base;
     Future<Optional<SinkWorker>> startingSink =
@@ -74,7 +75,8 @@ public final class Service implements Session {
     pipeline = startPipeline(model, site, base, stores);
     base.cluster().send(Seeds.of(model));
     Sweeper sweeper = parts.keep(Stage.FRONT, Sweeper.start(model, site, base, stores, health));
-    catchUp = new CatchUp(model, base, sweeper, health);
+    capture.start(base.cluster(), health, parts);
+    catchUp = new CatchUp(model, base, sweeper, capture, health);
     sink = Parts.await(startingSink);
 
     parts.keep(

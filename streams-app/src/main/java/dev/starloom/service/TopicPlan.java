@@ -21,6 +21,7 @@ record TopicPlan(int partitions, List<NewTopic> missing) {
     Set<String> existing = cluster.topics();
     int partitions = partitions(model, site.settings(), cluster, existing);
     var wanted = new ArrayList<>(topics.toCreate(partitions));
+    wanted.addAll(new ChangeCapture(model, site.settings()).checkpointTopics());
     if (site.registry().isEmpty()) {
       wanted.add(EmbeddedRegistry.topic(schemasTopic(model)));
     }

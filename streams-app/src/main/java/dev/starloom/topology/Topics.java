@@ -132,7 +132,7 @@ public final class Topics {
   public List<NewTopic> toCreate(int partitions) {
     Map<String, NewTopic> topics = new LinkedHashMap<>();
     model.sources().values().stream()
-        .filter(Source::ownTopic)
+        .filter(source -> source.ownTopic() || source.capture() != null)
         .forEach(source -> add(topics, source.topic(), partitions, KEPT));
     hops().forEach(hop -> add(topics, hop, partitions, HOP));
     add(topics, replies(), 1, SHORT_LIVED);

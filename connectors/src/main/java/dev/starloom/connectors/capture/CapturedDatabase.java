@@ -24,8 +24,12 @@ public record CapturedDatabase(
   }
 
   /** Both the consumer group that chooses the reader and the transactional id that fences it. */
+  public static String readerId(String application, String database) {
+    return application + "-capture-" + database;
+  }
+
   String readerId() {
-    return application + "-capture-" + name;
+    return readerId(application, name);
   }
 
   @Override

@@ -24,10 +24,15 @@ public final class DatabaseCapture implements AutoCloseable {
   }
 
   /** The topic that must exist before {@link #start}, as must those of the tables. */
-  public NewTopic checkpointTopic() {
+  public NewTopic checkpointTopic(int messageBytes) {
     return new NewTopic(
             database.checkpointTopic(), Optional.of(CheckpointTopic.PARTITIONS), Optional.empty())
-        .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
+        .configs(
+            Map.of(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                TopicConfig.CLEANUP_POLICY_COMPACT,
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                String.valueOf(messageBytes)));
   }
 
   /** A sentence for each thing that the database lacks, with the statement that mends it. */
@@ -59,8 +64,8 @@ public final class DatabaseCapture implements AutoCloseable {
   }
 
   /** Works in any process, whether or not it has called {@link #start}. */
-  public CatchUp catchUp(Map<String, Object> kafka, Admin admin) {
-    return new CatchUp(database, log, kafka, admin);
+  public Progress progress(Map<String, Object> kafka, Admin admin) {
+    return new Progress(database, log, kafka, admin);
   }
 
   static void requireFit(CapturedDatabase database, ChangeLog log) throws SQLException {

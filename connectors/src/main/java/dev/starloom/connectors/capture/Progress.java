@@ -13,7 +13,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Watches whichever instance reads a database catch up with that database's present. */
-public final class CatchUp implements AutoCloseable {
+public final class Progress implements AutoCloseable {
   private final CapturedDatabase database;
   private final ChangeLog log;
   private final Admin admin;
@@ -21,7 +21,7 @@ public final class CatchUp implements AutoCloseable {
   private @Nullable Long present;
   private @Nullable Map<TopicPartition, Long> written;
 
-  CatchUp(CapturedDatabase database, ChangeLog log, Map<String, Object> kafka, Admin admin) {
+  Progress(CapturedDatabase database, ChangeLog log, Map<String, Object> kafka, Admin admin) {
     this.database = database;
     this.log = log;
     this.admin = admin;

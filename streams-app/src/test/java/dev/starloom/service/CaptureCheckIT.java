@@ -1,0 +1,124 @@
+package dev.starloom.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.starloom.connectors.MariaDbServer;
+import dev.starloom.connectors.PostgresServer;
+import dev.starloom.model.ModelFile;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** What {@code check} says of a database, and that its statements do mend it. */
+class CaptureCheckIT {
+  private static final Pattern STATEMENT = Pattern.compile("[Rr]un: ([^;]*);");
+
+  private static ChangeCapture capture(
+      String url, String password, Map<String, String> settings, String... tables) {
+    StringBuilder yaml =
+        new StringBuilder(
+            "name: shop\ndatabases: {erp: {url: '%s', user: cdc, password: %s}}\n"
+                .formatted(url, password));
+    yaml.append("dimensions: {d: {key: {id: long}, sources: {s0: []}}}\nsources:\n");
+    for (int i = 0; i < tables.length; i++) {
+      yaml.append("  s%d: {database: erp, table: '%s'}\n".formatted(i, tables[i]));
+    }
+    return new ChangeCapture(ModelFile.parse(yaml.toString(), "shop.yaml"), Settings.of(settings));
+  }
+
+  private static Checkup.Finding check(String url, String... tables) {
+    return capture(url, Erp.PASSWORD, Map.of(), tables).findings().get(0);
+  }
+
+  private static String[] statements(List<String> lines) {
+    return STATEMENT
+        .matcher(String.join("\n", lines))
+        .results()
+        .map(found -> found.group(1).replace("...", "id"))
+        .toArray(String[]::new);
+  }
+
+  @Test
+  void namesWhatPostgresLacks() {
+    try (PostgresServer server = PostgresServer.start()) {
+      server.execute(
+          "postgres",
+          "CREATE ROLE cdc LOGIN PASSWORD '" + Erp.PASSWORD + "'",
+          "CREATE SCHEMA \"Ærp\"",
+          "CREATE TABLE \"Ærp\".\"Order\" (id int)",
+          "CREATE TABLE blind (id int PRIMARY KEY)",
+          "ALTER TABLE blind REPLICA IDENTITY NOTHING",
+          "CREATE VIEW seen AS SELECT 1");
+      String url = server.address("postgres");
+
+      List<String> lacks = check(url, "Ærp.Order", "blind").lines();
+
+      assertThat(String.join("\n", lacks))
+          .contains(
+              "wal_level",
+              "REPLICATION;",
+              "GRANT USAGE",
+              "GRANT SELECT",
+              "no primary key on Ærp.Order",
+              "REPLICA IDENTITY",
+              "CREATE PUBLICATION");
+      server.execute("postgres", statements(lacks));
+      server.restart();
+      assertThat(check(url, "Ærp.Order", "blind").ok()).isTrue();
+      assertThat(String.join("\n", check(url, "order", "nothing", "seen").lines()))
+          .contains("Did you mean Ærp.Order?", "has no table public.nothing", "it is a view");
+      assertThat(capture(url, "mistyped", Map.of(), "blind").findings().get(0).lines())
+          .singleElement()
+          .asString()
+          .contains("password authentication failed")
+          .doesNotContain("mistyped");
+    }
+  }
+
+  @Test
+  void namesWhatMariaDbLacks() {
+    try (MariaDbServer server =
+        MariaDbServer.start("--log-bin=erp", "--binlog-row-image=MINIMAL")) {
+      server.execute(
+          "",
+          "CREATE USER cdc IDENTIFIED BY '" + Erp.PASSWORD + "'",
+          "CREATE DATABASE erp",
+          "CREATE TABLE erp.`order` (id int)");
+      String url = server.address("");
+
+      List<String> lacks = check(url, "erp.order").lines();
+
+      assertThat(String.join("\n", lacks))
+          .contains(
+              "binlog_format MIXED",
+              "binlog_row_image MINIMAL",
+              "GRANT REPLICATION SLAVE, REPLICATION CLIENT, RELOAD",
+              "no table erp.order");
+      server.execute("", statements(lacks));
+      lacks = check(url, "erp.order").lines();
+      assertThat(lacks).singleElement().asString().contains("no primary key");
+      server.execute("", statements(lacks));
+      assertThat(check(url, "erp.order").ok()).isTrue();
+      assertThat(check(url.replace("mariadb", "mysql"), "erp.order").lines())
+          .singleElement()
+          .asString()
+          .contains("Start its url with jdbc:mariadb:");
+    }
+  }
+
+  @Test
+  void settingThatWouldLoseChangesIsRefused() {
+    String url = "jdbc:postgresql://localhost/erp";
+
+    assertThatThrownBy(() -> capture(url, "x9", Map.of("debezium.skipped.operations", "d"), "t"))
+        .isInstanceOf(WrongCall.class)
+        .hasMessageContaining("debezium.skipped.operations cannot be set");
+    assertThatThrownBy(() -> capture(url, "x9", Map.of("debezium.snapshot.mode", "never"), "t"))
+        .hasMessageContaining("initial, when_needed or always");
+    assertThatThrownBy(
+            () -> capture(url, "x9", Map.of("debezium.databases.crm.slot.name", "s"), "t"))
+        .hasMessageContaining("which are erp");
+  }
+}
