@@ -3,7 +3,7 @@ package dev.starloom.connectors.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.debezium.config.Configuration;
-import io.debezium.connector.binlog.jdbc.BinlogConnectorConnection;
+import io.debezium.connector.binlog.jdbc.ConnectionConfiguration;
 import io.debezium.connector.mariadb.MariaDbConnectorConfig;
 import io.debezium.connector.mariadb.MariaDbConnectorTask;
 import io.debezium.connector.mariadb.jdbc.MariaDbConnection;
@@ -88,20 +88,14 @@ final class Binlog implements ChangeLog {
 
   private Sql connect() throws SQLException {
     Configuration config = Configuration.from(settings);
-    return new Sql(
-        () ->
-            mariaDb
-                ? new MariaDbConnection(
-                    new MariaDbConnectionConfiguration(config),
-                    new MariaDbFieldReader(new MariaDbConnectorConfig(config)))
-                : new MySqlConnection(
-                    new MySqlConnectionConfiguration(config),
-                    MySqlFieldReaderResolver.resolve(new MySqlConnectorConfig(config))));
+    ConnectionConfiguration debeziums = mariaDb ? new MariaDbConnectionConfiguration(config) : new MySqlConnectionConfiguration(config);
+    return new Sql(debeziums.factory().connect(debeziums.config()));
   }
 
   /** The current file, the position in it, and the schemas that are logged and ignored. */
   static List<String> status(Sql sql) throws SQLException {
-    return sql.rows(((BinlogConnectorConnection) sql.debezium()).binaryLogStatusStatement()).get(0);
+    boolean oldName = sql.text("SELECT version()").matches(".*MariaDB.*|(5|8\\.[01])\\..*");
+    return sql.rows(oldName ? "SHOW MASTER STATUS" : "SHOW BINARY LOG STATUS").get(0);
   }
 
   @Override

@@ -67,6 +67,7 @@ final class Reader {
         } catch (CaptureException e) {
           throw e;
         } catch (SQLException | RuntimeException e) {
+          LOG.debug("Reading {} failed", database, e);
           if (stop.getCount() == 0) {
             return;
           }

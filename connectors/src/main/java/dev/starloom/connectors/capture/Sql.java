@@ -13,24 +13,14 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.kafka.common.errors.RetriableException;
 
-/** A short-lived connection to a captured database, made as Debezium makes its own. */
+/** A short-lived connection to a captured database. */
 final class Sql implements AutoCloseable {
   private static final int TIMEOUT_SECONDS = 30;
 
-  private final JdbcConnection debezium;
   private final Connection connection;
 
-  Sql(Supplier<JdbcConnection> connector) throws SQLException {
-    try {
-      debezium = connector.get();
-      connection = debezium.connection();
-    } catch (DebeziumException e) {
-      if (e.getCause() instanceof SQLException cause) {
-        throw cause;
-      }
-      throw e;
-    }
-    connection.setAutoCommit(true);
+  Sql(Connection connection) {
+    this.connection = connection;
   }
 
   /** Whether a failure is of a kind that passes by itself, such as a server that is restarting. */
@@ -47,9 +37,6 @@ final class Sql implements AutoCloseable {
     return false;
   }
 
-  JdbcConnection debezium() {
-    return debezium;
-  }
 
   /** All rows as text, with null as the empty string. */
   List<List<String>> rows(String sql, String... parameters) throws SQLException {
@@ -83,6 +70,6 @@ final class Sql implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    debezium.close();
+    connection.close();
   }
 }

@@ -76,7 +76,7 @@ final class WriteAheadLog implements ChangeLog {
   }
 
   private Sql connect() throws SQLException {
-    return new Sql(() -> new PostgresConnection(jdbc, "Starloom"));
+    return new Sql(new PostgresConnection(jdbc, "Starloom").connection());
   }
 
   @Override
