@@ -54,14 +54,21 @@ class ConfluentClientIT {
     shop = RunningService.start(MODEL, directory.resolve("state"));
     var bytes = new ByteArraySerializer();
     try (var producer = new KafkaProducer<>(shop.service().kafka(), bytes, bytes)) {
-      producer.send(new ProducerRecord<>("shop.source.orders", WireFormat.frame(9999, new byte[1])));
+      producer.send(
+          new ProducerRecord<>("shop.source.orders", WireFormat.frame(9999, new byte[1])));
     }
     shop.send("orders", "{'id': 4}");
     client("orders");
     shop.awaitCaughtUp();
     client("customers");
     shop.awaitCaughtUp();
-    for (String line : client("read", "shop.dim.customer", "shop.fact.sales", "shop.inferred.customer", "shop.retry.sales")) {
+    for (String line :
+        client(
+            "read",
+            "shop.dim.customer",
+            "shop.fact.sales",
+            "shop.inferred.customer",
+            "shop.retry.sales")) {
       OUTPUT.add(new ObjectMapper().readTree(line));
     }
   }
@@ -74,14 +81,26 @@ class ConfluentClientIT {
   private static List<String> client(String... arguments) throws Exception {
     Path script = Path.of(ConfluentClientIT.class.getResource("confluent_client.py").toURI());
     Service.Addresses addresses = shop.service().addresses();
-    var command = new ArrayList<>(List.of(TestTools.find("python3"), script.toString(), addresses.kafka(), addresses.registry()));
+    var command =
+        new ArrayList<>(
+            List.of(
+                TestTools.find("python3"),
+                script.toString(),
+                addresses.kafka(),
+                addresses.registry()));
     command.addAll(List.of(arguments));
     Path out = directory.resolve("out");
     Path err = directory.resolve("err");
-    Process python = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    Process python =
+        new ProcessBuilder(command)
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
     try {
       assertThat(python.waitFor(60, TimeUnit.SECONDS) && python.exitValue() == 0)
-          .as("Confluent's client, which scripts/install-test-tools installs, said:%n%s", Files.readString(err))
+          .as(
+              "Confluent's client, which scripts/install-test-tools installs, said:%n%s",
+              Files.readString(err))
           .isTrue();
     } finally {
       python.destroyForcibly();
@@ -103,7 +122,9 @@ class ConfluentClientIT {
     Instant at = Instant.parse("2025-03-14T09:30:00.000001Z");
     BigDecimal amount = new BigDecimal("-12.50");
 
-    assertThat(shop.rows("SELECT id, event_time, amount, due, customer_city FROM fact_sales ORDER BY id"))
+    assertThat(
+            shop.rows(
+                "SELECT id, event_time, amount, due, customer_city FROM fact_sales ORDER BY id"))
         .containsExactly(
             Arrays.asList(1L, at, amount, null, "Tromsø"),
             List.of(2L, at, amount, LocalDate.of(2025, 4, 1), "Tromsø"));
@@ -111,7 +132,8 @@ class ConfluentClientIT {
 
   @Test
   void unknownIdAndWrongMagicByteRejectOnlyTheirRecords() {
-    assertThat(shop.rows("SELECT detail FROM audit_rejects WHERE reason = 'undecodable' ORDER BY 1"))
+    assertThat(
+            shop.rows("SELECT detail FROM audit_rejects WHERE reason = 'undecodable' ORDER BY 1"))
         .satisfiesExactly(
             row -> assertThat(row.get(0)).asString().contains("zero byte"),
             row -> assertThat(row.get(0)).asString().contains("schema id 9999"));
@@ -142,7 +164,8 @@ class ConfluentClientIT {
   @Test
   void itDecodesTheInferredTopic() {
     assertThat(values("shop.inferred.customer", null))
-        .extracting(event -> event.path("event").asText() + " " + event.path("natural_key").asText())
+        .extracting(
+            event -> event.path("event").asText() + " " + event.path("natural_key").asText())
         .containsExactly("inferred {\"id\":7}", "real {\"id\":7}");
   }
 

@@ -4,16 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.debezium.config.Configuration;
 import io.debezium.connector.binlog.jdbc.ConnectionConfiguration;
-import io.debezium.connector.mariadb.MariaDbConnectorConfig;
+import io.debezium.connector.mariadb.MariaDbConnector;
 import io.debezium.connector.mariadb.MariaDbConnectorTask;
-import io.debezium.connector.mariadb.jdbc.MariaDbConnection;
 import io.debezium.connector.mariadb.jdbc.MariaDbConnectionConfiguration;
-import io.debezium.connector.mariadb.jdbc.MariaDbFieldReader;
-import io.debezium.connector.mysql.MySqlConnectorConfig;
+import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.connector.mysql.MySqlConnectorTask;
-import io.debezium.connector.mysql.jdbc.MySqlConnection;
 import io.debezium.connector.mysql.jdbc.MySqlConnectionConfiguration;
-import io.debezium.connector.mysql.jdbc.MySqlFieldReaderResolver;
 import java.net.URLDecoder;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -82,13 +78,21 @@ final class Binlog implements ChangeLog {
         defaults.put("database." + option.group(1), value);
       }
     }
+    Class<?> connector = mariaDb ? MariaDbConnector.class : MySqlConnector.class;
     // At the pace above, the client's own watchdog would reconnect at every pause.
-    settings = DebeziumSettings.of(database, defaults, Map.of("connect.keep.alive", "false"));
+    settings =
+        DebeziumSettings.of(
+            database,
+            defaults,
+            Map.of(DebeziumSettings.CONNECTOR, connector.getName(), "connect.keep.alive", "false"));
   }
 
   private Sql connect() throws SQLException {
     Configuration config = Configuration.from(settings);
-    ConnectionConfiguration debeziums = mariaDb ? new MariaDbConnectionConfiguration(config) : new MySqlConnectionConfiguration(config);
+    ConnectionConfiguration debeziums =
+        mariaDb
+            ? new MariaDbConnectionConfiguration(config)
+            : new MySqlConnectionConfiguration(config);
     return new Sql(debeziums.factory().connect(debeziums.config()));
   }
 

@@ -10,6 +10,7 @@ import java.util.Set;
 /** The settings of every connector: Starloom's defaults, the user's, and those that must hold. */
 final class DebeziumSettings {
   static final String SNAPSHOT_MODE = "snapshot.mode";
+  static final String CONNECTOR = "connector.class";
   static final String TABLES = "table.include.list";
   static final String HOST = "database.hostname";
   static final String PORT = "database.port";

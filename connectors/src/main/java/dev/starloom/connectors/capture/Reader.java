@@ -18,6 +18,7 @@ final class Reader {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
   private static final Duration STOP_TIME = Duration.ofSeconds(10);
+  private static final int SILENT_PAUSES = 8;
   private static final int UNEXPLAINED_FAILURES = 3;
 
   /** How Debezium passes on the server's verdict on a set of GTIDs, and gives its own. */
@@ -63,7 +64,8 @@ final class Reader {
       do {
         progressed = false;
         try {
-          read();
+          // The silence allowed grows too, or a change that takes longer to arrive never would.
+          read(Duration.ofMillis(SILENT_PAUSES * pause));
         } catch (CaptureException e) {
           throw e;
         } catch (SQLException | RuntimeException e) {
@@ -89,10 +91,10 @@ final class Reader {
     }
   }
 
-  private void read() throws SQLException, InterruptedException {
+  private void read(Duration silence) throws SQLException, InterruptedException {
     DatabaseCapture.requireFit(database, log);
     try (Output output = new Output(database, kafka)) {
-      Reading reading = new Reading(database, log, output, stop);
+      Reading reading = new Reading(database, log, output, silence, stop);
       reading.takeOver(snapshotAgain);
       snapshotAgain = false;
       Checkpoint start = output.checkpoint();

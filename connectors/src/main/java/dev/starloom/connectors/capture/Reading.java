@@ -23,15 +23,26 @@ import org.slf4j.LoggerFactory;
 final class Reading {
   private static final Logger LOG = LoggerFactory.getLogger(Reading.class);
   private static final Duration TEND_INTERVAL = Duration.ofSeconds(5);
-  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
+  private static final Duration START_TIME = Duration.ofMinutes(2);
 
   private final CapturedDatabase database;
   private final ChangeLog log;
   private final Map<String, Table> wanted;
   private final Output output;
+  private final Duration silence;
   private final CountDownLatch stop;
 
-  Reading(CapturedDatabase database, ChangeLog log, Output output, CountDownLatch stop) {
+  /**
+   * @param silence after how long without a heartbeat the stream counts as broken. The binlog's
+   *     client reports no error when its server hangs up.
+   */
+  Reading(
+      CapturedDatabase database,
+      ChangeLog log,
+      Output output,
+      Duration silence,
+      CountDownLatch stop) {
+    this.silence = silence;
     this.database = database;
     this.log = log;
     this.wanted = log.tables();
@@ -175,8 +186,8 @@ final class Reading {
         task.acknowledge();
         started = true;
         heard = now;
-      } else if (now - heard > LONGEST_SILENCE.toNanos()) {
-        throw new SQLRecoverableException("Not even a heartbeat has come", "08006");
+      } else if (now - heard > (started ? silence : START_TIME).toNanos()) {
+        throw new SQLRecoverableException("its log has fallen silent", "08006");
       }
       if (now - tended > TEND_INTERVAL.toNanos()) {
         tended = now;

@@ -1,7 +1,5 @@
 package dev.starloom.connectors.capture;
 
-import io.debezium.DebeziumException;
-import io.debezium.jdbc.JdbcConnection;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -10,7 +8,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** A short-lived connection to a captured database. */
@@ -36,7 +33,6 @@ final class Sql implements AutoCloseable {
     }
     return false;
   }
-
 
   /** All rows as text, with null as the empty string. */
   List<List<String>> rows(String sql, String... parameters) throws SQLException {

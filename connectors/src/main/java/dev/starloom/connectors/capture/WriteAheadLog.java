@@ -1,6 +1,7 @@
 package dev.starloom.connectors.capture;
 
 import io.debezium.config.Configuration;
+import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
@@ -48,7 +49,13 @@ final class WriteAheadLog implements ChangeLog {
         DebeziumSettings.of(
             database,
             defaults,
-            Map.of("plugin.name", "pgoutput", "publication.autocreate.mode", "disabled"));
+            Map.of(
+                DebeziumSettings.CONNECTOR,
+                PostgresConnector.class.getName(),
+                "plugin.name",
+                "pgoutput",
+                "publication.autocreate.mode",
+                "disabled"));
     slot = settings.getOrDefault(SLOT, name);
     publication = new Publication(settings.getOrDefault(PUBLICATION, name));
     jdbc = new PostgresConnectorConfig(Configuration.from(settings)).getJdbcConfig();
