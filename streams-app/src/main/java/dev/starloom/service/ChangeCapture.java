@@ -84,10 +84,11 @@ final class ChangeCapture {
     return shared;
   }
 
-  /** Whether a consumer group is one that chooses a database's reader. */
-  static boolean isReadersGroup(Model model, String group) {
+  /** The consumer groups that choose the databases' readers. */
+  static List<String> groups(Model model) {
     return model.databases().keySet().stream()
-        .anyMatch(name -> group.equals(CapturedDatabase.readerId(model.name(), name)));
+        .map(name -> CapturedDatabase.readerId(model.name(), name))
+        .toList();
   }
 
   List<NewTopic> checkpointTopics() {

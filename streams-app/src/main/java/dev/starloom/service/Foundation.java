@@ -59,6 +59,7 @@ record Foundation(
     if (site.kafka().isEmpty() && site.hasRunBefore()) {
       // The embedded broker has only just started, so the members that it remembers are dead.
       cluster.evictMembers(groups(model));
+      cluster.evictMembers(ChangeCapture.groups(model));
     }
     Epoch epoch = Admission.enter(model, site, cluster, topics);
 

@@ -33,6 +33,7 @@ class ChangeCaptureIT {
       X_products: {record_time: $timestamp, database: X, table: products}
       X_sales: {database: X, table: sales}
       X_kinds: {database: X, table: kinds}
+      X_shops: {record_time: $timestamp, %s}
       """;
   private static final String DIMENSIONS =
       """
@@ -42,6 +43,7 @@ class ChangeCaptureIT {
         attributes: {price: {type: "decimal(10,2)", scd: 2}, colour: string, manual: string}
         sources: {X_products: [price, colour, manual]}
       X_sku: {key: {sku: string}, sources: {X_products: []}}
+      X_shop: {key: {id: long}, attributes: {city: {type: string, scd: 2}}, sources: {X_shops: [city]}}
       X_kind:
         key: {id: long}
         attributes: {scaled: "decimal(30,4)", free: "decimal(38,12)", day: date, t0: string, t6: string,
@@ -64,8 +66,7 @@ class ChangeCaptureIT {
   private static Erp pg;
   private static Erp maria;
   private static RunningService shop;
-  private static String laterSources = "";
-  private static String laterDimensions = "";
+  private static String shopsFrom = "envelope: debezium";
 
   static List<Erp> both() {
     return List.of(pg, maria);
@@ -108,7 +109,7 @@ class ChangeCaptureIT {
   }
 
   private static void start(Map<String, String> settings) {
-    String yaml = Erp.model(both(), SOURCES + laterSources, DIMENSIONS + laterDimensions, FACTS);
+    String yaml = Erp.model(both(), SOURCES.formatted(shopsFrom), DIMENSIONS, FACTS);
     shop = RunningService.start(yaml, new Options(state, null, null, null, Settings.of(settings)));
   }
 
@@ -322,9 +323,7 @@ class ChangeCaptureIT {
           "INSERT INTO shops VALUES (2, 'Lyon')",
           "ALTER TABLE shops ADD COLUMN floors int");
     }
-    laterSources = "X_shops: {record_time: $timestamp, database: X, table: shops, topic: X.shops}";
-    laterDimensions =
-        "X_shop: {key: {id: long}, attributes: {city: {type: string, scd: 2}}, sources: {X_shops: [city]}}";
+    shopsFrom = "database: X, table: shops";
     start(Map.of());
     shop.awaitCaughtUp();
 
