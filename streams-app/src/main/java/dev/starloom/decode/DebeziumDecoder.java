@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
 final class DebeziumDecoder implements Decoder {
   private static final Logger LOG = LoggerFactory.getLogger(DebeziumDecoder.class);
 
+  /** No key has this name, because keys are remembered as JSON. */
+  private static final byte[] LAST_TRUNCATE = {0};
+
   private final String source;
   private final Format format;
 
@@ -43,7 +46,7 @@ final class DebeziumDecoder implements Decoder {
       Step step =
           event == null
               ? tombstone(key, timestampMicros, last)
-              : change(key, ChangeEvent.of(event, timestampMicros), last, known == null);
+              : change(key, ChangeEvent.of(event, timestampMicros), known, memory);
       remembered = step.remembered();
       return step.received();
     } finally {
@@ -65,12 +68,17 @@ final class DebeziumDecoder implements Decoder {
         last.withoutRow().afterEvent(true));
   }
 
-  private Step change(@Nullable Object key, ChangeEvent event, LastRecord last, boolean firstOfKey)
+  private Step change(
+      @Nullable Object key, ChangeEvent event, @Nullable LastRecord known, Memory memory)
       throws InvalidRecord {
+    LastRecord last = known == null ? LastRecord.NONE : known;
     return switch (event.operation()) {
       case MESSAGE -> new Step(null, last);
-      case TRUNCATE -> throw truncated(event);
-      case SNAPSHOT -> snapshotRow(key, event, last, firstOfKey);
+      case TRUNCATE -> {
+        rejectUnlessRepeated(event, memory);
+        yield new Step(null, last);
+      }
+      case SNAPSHOT -> snapshotRow(key, event, last, known == null);
       case WRITE, DELETE -> rowChange(key, event, last);
     };
   }
@@ -113,12 +121,18 @@ final class DebeziumDecoder implements Decoder {
     return event.position().isKnown() ? Math.max(own, last.timestamp()) : own;
   }
 
-  private InvalidRecord truncated(ChangeEvent event) {
+  private void rejectUnlessRepeated(ChangeEvent event, Memory memory) throws InvalidRecord {
+    LogPosition position = event.position();
+    LastRecord last = LastRecord.of(memory.get(LAST_TRUNCATE));
+    if (last != null && (position.isBefore(last.change()) || position.isSameAs(last.change()))) {
+      return;
+    }
+    memory.put(LAST_TRUNCATE, new LastRecord(position, 0, false, LastRecord.NO_ROW).toBytes());
     String sentence =
         "The table%s was truncated, which deletes nothing from the warehouse."
             .formatted(event.table() == null ? "" : " " + event.table());
     LOG.warn("Source \"{}\": {}", source, sentence);
-    return new InvalidRecord(Reason.TRUNCATE, null, sentence);
+    throw new InvalidRecord(Reason.TRUNCATE, null, sentence);
   }
 
   @Override

@@ -216,6 +216,17 @@ class DebeziumDecoderTest {
   }
 
   @Test
+  void repeatedTruncateIsListedOnce() throws Exception {
+    String truncate = "{'op':'t','source':{'lsn':%d,'ts_ms':1}}";
+
+    assertThatThrownBy(() -> partition.readJson(null, truncate.formatted(10)))
+        .isInstanceOf(InvalidRecord.class);
+    assertThat(partition.readJson(null, truncate.formatted(10))).isNull();
+    assertThatThrownBy(() -> partition.readJson(null, truncate.formatted(20)))
+        .isInstanceOf(InvalidRecord.class);
+  }
+
+  @Test
   void recordWithoutEnvelopeIsRejectedWithAdvice() {
     assertThatThrownBy(() -> partition.readJson(KEY, "{'id':1}"))
         .hasMessageContaining("remove the source's envelope");

@@ -1,5 +1,6 @@
 package dev.starloom.service;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -23,7 +24,13 @@ import org.junit.jupiter.api.io.TempDir;
 class CaptureFailoverIT {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Map<String, String> SHORT_SESSIONS =
-      Map.of("kafka.session.timeout.ms", "3000", "kafka.heartbeat.interval.ms", "500");
+      Map.of(
+          "kafka.session.timeout.ms",
+          "3000",
+          "kafka.heartbeat.interval.ms",
+          "500",
+          "streams.producer.transaction.timeout.ms",
+          "4000");
 
   @TempDir Path directory;
   @AutoClose private final PostgresServer postgres = Erp.postgresServer();
@@ -54,7 +61,10 @@ class CaptureFailoverIT {
           .file("shop.yaml", yaml)
           .file(
               "shop.properties",
-              "kafka.session.timeout.ms=3000\nkafka.heartbeat.interval.ms=500\ndebezium.max.batch.size=50");
+              "debezium.max.batch.size=50\n"
+                  + SHORT_SESSIONS.entrySet().stream()
+                      .map(Object::toString)
+                      .collect(joining("\n")));
       Program.Running killed =
           program.start(
               "run",

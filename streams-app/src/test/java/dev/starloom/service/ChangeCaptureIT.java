@@ -302,6 +302,14 @@ class ChangeCaptureIT {
   @Test
   @Order(6)
   void captureOutlastsRestartsOfTheDatabases() {
+    // MariaDB sends the last statement again, and this one cannot be applied twice.
+    both()
+        .forEach(
+            erp ->
+                erp.execute(
+                    "ALTER TABLE sales ADD COLUMN tax int",
+                    "ALTER TABLE sales RENAME COLUMN tax TO vat"));
+    shop.awaitCaughtUp();
     postgres.restart();
     mariaDb.restart();
 

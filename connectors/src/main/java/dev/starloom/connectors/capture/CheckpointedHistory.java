@@ -1,5 +1,6 @@
 package dev.starloom.connectors.capture;
 
+import io.debezium.document.Document;
 import io.debezium.document.DocumentReader;
 import io.debezium.relational.history.AbstractSchemaHistory;
 import io.debezium.relational.history.HistoryRecord;
@@ -39,6 +40,12 @@ public final class CheckpointedHistory extends AbstractSchemaHistory {
 
   @Override
   protected void storeRecord(HistoryRecord record) {
+    // A statement's GTID joins the position only with the next transaction. A task that resumes
+    // before that reads the statement again, so it must not find it applied already.
+    Document position = record.document().getDocument("position");
+    if (position.has("gtids") && !position.has("snapshot")) {
+      position.setNumber("event", 1);
+    }
     records().add(record.toString());
   }
 
