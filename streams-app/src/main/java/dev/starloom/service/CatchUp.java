@@ -26,7 +26,8 @@ final class CatchUp {
   private final ChangeCapture capture;
   private final Health health;
 
-  CatchUp(Model model, Foundation foundation, Sweeper sweeper, ChangeCapture capture, Health health) {
+  CatchUp(
+      Model model, Foundation foundation, Sweeper sweeper, ChangeCapture capture, Health health) {
     this.model = model;
     this.foundation = foundation;
     this.sweeper = sweeper;
