@@ -94,8 +94,8 @@ public final class Unpacker {
       case Packer.WHOLE -> Integer.valueOf(count());
       case Packer.LONG -> Long.valueOf(number());
       case Packer.DOUBLE -> Double.valueOf(Double.longBitsToDouble(fixed()));
-      case Packer.TRUE -> Boolean.TRUE;
-      case Packer.FALSE -> Boolean.FALSE;
+      case Packer.TRUE -> true;
+      case Packer.FALSE -> false;
       case Packer.DATE -> LocalDate.ofEpochDay(number());
       case Packer.MOMENT -> Times.instant(fixed());
       case Packer.SHORT_DECIMAL, Packer.LONG_DECIMAL -> decimal(tag);

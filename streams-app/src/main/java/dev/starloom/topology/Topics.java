@@ -5,8 +5,8 @@ import dev.starloom.model.Fact;
 import dev.starloom.model.Limits;
 import dev.starloom.model.Model;
 import dev.starloom.model.Source;
+import dev.starloom.model.TopicNames;
 import dev.starloom.rules.Plan;
-import dev.starloom.schemas.AvroSchemas;
 import dev.starloom.schemas.TableSpec;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.TopicConfig;
@@ -165,12 +164,7 @@ public final class Topics {
   }
 
   private String output(String kind, String name) {
-    // Topic names allow a hyphen and a leading digit, which Avro's names do not.
-    String spelled =
-        Stream.of(name.split("-", -1))
-            .map(part -> AvroSchemas.name("_" + part).substring(1))
-            .collect(Collectors.joining("-"));
-    return model.name() + "." + kind + "." + spelled;
+    return TopicNames.of(model.name(), kind, name);
   }
 
   private String hop(String name) {
