@@ -13,7 +13,6 @@ import dev.starloom.service.Parts.Stage;
 import dev.starloom.service.Service.Mode;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
@@ -77,9 +76,7 @@ record Foundation(
   }
 
   private static List<String> groups(Model model) {
-    var groups =
-        new ArrayList<>(List.of(model.name(), "connect-" + SinkConfig.connectorName(model.name())));
-    return groups;
+    return List.of(model.name(), "connect-" + SinkConfig.connectorName(model.name()));
   }
 
   static String startBroker(Site site, Parts parts) {

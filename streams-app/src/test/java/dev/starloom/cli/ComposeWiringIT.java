@@ -19,7 +19,8 @@ class ComposeWiringIT {
   private static final String CITIES = "SELECT customer_city FROM fact_sales ORDER BY order_id";
 
   @Test
-  void aLateCustomerInTheSourceCorrectsItsOrderInTheWarehouse(@TempDir Path directory) throws Exception {
+  void aLateCustomerInTheSourceCorrectsItsOrderInTheWarehouse(@TempDir Path directory)
+      throws Exception {
     try (var postgres = PostgresServer.start("wal_level=logical");
         var broker = EmbeddedBroker.start(directory.resolve("kafka"), 0, 1 << 20, Map.of());
         var registry = registryOn(broker);
@@ -29,7 +30,8 @@ class ComposeWiringIT {
       String settings = Files.readString(DOCKER.resolve("starloom.properties"));
       starloom
           .file("model.yaml", Files.readString(DOCKER.resolve("model.yaml")))
-          .file("starloom.properties", settings.replace("0.0.0.0", "127.0.0.1").replace("8080", "0"))
+          .file(
+              "starloom.properties", settings.replace("0.0.0.0", "127.0.0.1").replace("8080", "0"))
           .with("STARLOOM_KAFKA", broker.address())
           .with("STARLOOM_REGISTRY", registry.url())
           .with("STARLOOM_WAREHOUSE", postgres.url(postgres.createDatabase()))
@@ -49,7 +51,12 @@ class ComposeWiringIT {
 
   private static List<String> cities(Program starloom) {
     starloom.call("wait", "model.yaml").ok();
-    return starloom.call("query", "model.yaml", "--format=csv", CITIES).ok().lines().skip(1).toList();
+    return starloom
+        .call("query", "model.yaml", "--format=csv", CITIES)
+        .ok()
+        .lines()
+        .skip(1)
+        .toList();
   }
 
   private static EmbeddedRegistry registryOn(EmbeddedBroker broker) throws Exception {
