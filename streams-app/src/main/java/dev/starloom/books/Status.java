@@ -91,7 +91,7 @@ public record Status(
 
   private static Table table(Target target, Totals totals, Troubles troubles) {
     String table = target.table();
-    Totals.Total total = totals.byTable().getOrDefault(table, new Totals.Total(0, null));
+    Totals.Total total = totals.byTable().getOrDefault(table, Totals.Total.NONE);
     return new Table(
         table,
         target.name(),

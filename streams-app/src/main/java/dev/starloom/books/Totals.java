@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
 public record Totals(Map<String, Total> byTable, List<Status.Batch> recent) {
   private static final String SUMS =
       "SELECT table_name, sum(inserted - deleted),"
-          + " max(CASE WHEN inserted + updated + deleted > 0 THEN finished_at END)"
+          + " max(CASE WHEN inserted + updated + deleted > 0 THEN finished_at END),"
+          + " sum(inserted + updated + deleted)"
           + " FROM audit_batches GROUP BY table_name";
   private static final String RECENT =
       "SELECT CAST(batch_id AS text), table_name, finished_at, inserted, updated, deleted, unchanged, rejected"
           + " FROM audit_batches WHERE table_name IN %s ORDER BY finished_at DESC, table_name LIMIT 10";
 
-  /** One table's rows, and when one of them last changed. */
-  public record Total(long rows, @Nullable Instant changedAt) {}
+  /** One table's rows, when one of them last changed, and how many changes there have been. */
+  public record Total(long rows, @Nullable Instant changedAt, long written) {
+    public static final Total NONE = new Total(0, null, 0);
+  }
 
   public static Totals read(Model model, WarehouseReader warehouse) {
     List<Object> tables = NamedRow.targets(model).stream().<Object>map(Target::table).toList();
@@ -31,7 +34,10 @@ public record Totals(Map<String, Total> byTable, List<Status.Batch> recent) {
             List.of(Query.of(SUMS), new Query(RECENT.formatted(Sql.marks(tables)), tables)));
     Map<String, Total> byTable = new HashMap<>();
     Cells.of(results.get(0))
-        .forEach(row -> byTable.put(row.text(0), new Total(row.number(1), row.optionalMoment(2))));
+        .forEach(
+            row ->
+                byTable.put(
+                    row.text(0), new Total(row.number(1), row.optionalMoment(2), row.number(3))));
     return new Totals(byTable, Cells.of(results.get(1)).stream().map(Totals::batch).toList());
   }
 

@@ -1,6 +1,7 @@
 package dev.starloom.books;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.starloom.model.Dimension;
 import dev.starloom.model.Fact;
@@ -8,6 +9,7 @@ import dev.starloom.model.Model;
 import dev.starloom.service.Query;
 import dev.starloom.service.Rows;
 import dev.starloom.service.WarehouseReader;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,10 +23,12 @@ import java.util.Map;
  *
  * @param inferred by table
  * @param parked by table
+ * @param parkedSince by table, for those that have parked facts
  */
 public record Troubles(
     Map<String, Long> inferred,
     Map<String, Long> parked,
+    Map<String, Instant> parkedSince,
     List<ParkedFact> oldestParked,
     List<Status.Missing> missing,
     List<Reject.Group> rejects) {
@@ -73,6 +77,8 @@ public record Troubles(
     return new Troubles(
         inferred,
         parked,
+        oldest.stream()
+            .collect(toMap(ParkedFact::table, ParkedFact::parkedAt, (first, later) -> first)),
         oldest.stream().sorted(Comparator.comparing(ParkedFact::parkedAt)).limit(MOST).toList(),
         results.hasNext()
             ? Cells.of(results.next()).stream().map(Troubles::missing).toList()

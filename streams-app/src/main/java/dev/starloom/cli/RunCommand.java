@@ -1,5 +1,6 @@
 package dev.starloom.cli;
 
+import dev.starloom.metrics.Metrics;
 import dev.starloom.model.Model;
 import dev.starloom.service.Failure;
 import dev.starloom.service.Options;
@@ -29,6 +30,7 @@ final class RunCommand extends Verb {
       try (Service service =
               Service.start(model, options, noSink ? Mode.WITHOUT_SINK : Mode.ALWAYS_ON);
           StatusPage page = StatusPage.serve(model, options, service)) {
+        Metrics.serve(model, service);
         stop.started();
         if (stop.awaitOr(service::isWorking)) {
           return;

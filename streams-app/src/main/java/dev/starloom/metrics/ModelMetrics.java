@@ -1,0 +1,71 @@
+package dev.starloom.metrics;
+
+import dev.starloom.model.Model;
+import dev.starloom.service.Lag;
+import dev.starloom.service.Service;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** What Kafka and the warehouse say of all instances together. */
+final class ModelMetrics {
+  /** A scrape then answers with what it has, well within Prometheus's own timeout. */
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  /** Counting rows takes longer as the tables grow, but never more than 1 second in this many. */
+  private static final int REST_FACTOR = 50;
+
+  private final Freshness freshness;
+  private final Sampler<Boolean> ready;
+  private final Sampler<Lag.Reading> lag;
+  private final Sampler<TableCounts> counts;
+  private final Sampler<Double> probe;
+
+  ModelMetrics(Model model, Service service) {
+    freshness = new Freshness(System::nanoTime);
+    Runnable awaitCaughtUp = () -> service.awaitCaughtUp(Duration.ofDays(1), waitingFor -> {});
+    probe = new Sampler<>(() -> freshness.probe(awaitCaughtUp), 0, System::nanoTime);
+    ready = new Sampler<>(() -> service.unready().isEmpty(), 0, System::nanoTime);
+    lag = new Sampler<>(() -> readLag(model, service), 0, System::nanoTime);
+    counts = new Sampler<>(() -> TableCounts.read(model, service), REST_FACTOR, System::nanoTime);
+  }
+
+  void write(Scrape scrape) {
+    CompletableFuture.allOf(probe.refresh(), ready.refresh(), lag.refresh(), counts.refresh())
+        .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    scrape.gauge(
+        "ready",
+        "1 if this instance works and reaches Kafka and the warehouse, and the sink has no fault.",
+        ready.latest().orElse(false) ? 1 : 0);
+    scrape.gauge(
+        "freshness_seconds",
+        "How long the sources' records take to have their whole effect in the warehouse.",
+        freshness.seconds());
+    lag.latest().ifPresent(reading -> write(reading, scrape));
+    counts.latest().ifPresent(tables -> tables.write(scrape));
+  }
+
+  private static Lag.Reading readLag(Model model, Service service) {
+    try (var lag = new Lag(model, service.kafka())) {
+      return lag.read();
+    }
+  }
+
+  private static void write(Lag.Reading reading, Scrape scrape) {
+    reading
+        .unread()
+        .forEach(
+            (topic, unread) ->
+                scrape.gauge(
+                    "source_lag_records",
+                    "Records of a source topic that are not read yet.",
+                    unread.doubleValue(),
+                    "topic",
+                    topic));
+    scrape.gauge(
+        "inner_lag_records", "Messages that wait between the steps.", (double) reading.inHops());
+    scrape.counter(
+        "source_records_total", "Records read from all source topics.", (double) reading.read());
+  }
+}
