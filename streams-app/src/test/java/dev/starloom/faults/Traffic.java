@@ -1,0 +1,191 @@
+package dev.starloom.faults;
+
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/**
+ * Seeded records for the shop, without pause and in no order. Few times and few values make
+ * versions split and merge. The keys slide on, so that no later record can mend a fault's damage.
+ */
+final class Traffic implements AutoCloseable {
+  static final int PARTITIONS = 2;
+  static final int HOT_FACTS = 8_000;
+
+  private static final int HOT_CUSTOMER = -7;
+  private static final int RECORDS_A_TICK = 12;
+  private static final long TICK_MILLIS = 250;
+
+  private final Random random;
+  private final KafkaProducer<String, String> producer;
+  private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+  private final List<Future<?>> sent = new ArrayList<>();
+  private final ScheduledFuture<?> ticks;
+  private int step;
+  private int moves;
+
+  Traffic(String broker, long seed) throws ExecutionException, InterruptedException {
+    random = new Random(seed);
+    Map<String, Object> kafka = Map.of("bootstrap.servers", broker);
+    try (Admin admin = Admin.create(kafka)) {
+      admin
+          .createTopics(
+              Stream.of("crm", "categories", "catalog", "orders", "lines", "visits")
+                  .map(name -> new NewTopic(name, Optional.of(PARTITIONS), Optional.empty()))
+                  .toList())
+          .all()
+          .get();
+    }
+    producer = new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer());
+    moveHotMember();
+    for (int visit = 0; visit < HOT_FACTS; visit++) {
+      send(
+          "visits",
+          "{'visit_id':%s,'customer_id':%s,'at':'%s'}".formatted(visit, HOT_CUSTOMER, day()));
+    }
+    ticks = clock.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Gives the hot member a version that is older than all its facts and newer than the others. */
+  synchronized void moveHotMember() {
+    moves++;
+    String record =
+        "{\"customer_id\":%s,\"city\":\"%s\",\"at\":\"%s\"}"
+            .formatted(HOT_CUSTOMER, hotCity(), LocalDate.of(2000, 1, 1).plusDays(moves));
+    sent.add(producer.send(new ProducerRecord<>("crm", 0, null, record)));
+  }
+
+  synchronized String hotCity() {
+    return "Town " + moves;
+  }
+
+  /** Ends the traffic, and returns how many records the broker has taken. */
+  int finish() throws ExecutionException, InterruptedException {
+    if (!ticks.cancel(false)) {
+      ticks.get();
+    }
+    clock.shutdown();
+    clock.awaitTermination(2, TimeUnit.MINUTES);
+    for (Future<?> record : sent) {
+      record.get();
+    }
+    return sent.size();
+  }
+
+  @Override
+  public void close() {
+    clock.shutdownNow();
+    producer.close(Duration.ZERO);
+  }
+
+  private synchronized void tick() {
+    for (int i = 0; i < RECORDS_A_TICK; i++, step++) {
+      int kind = random.nextInt(100);
+      if (kind < 20) {
+        sendState(
+            "crm",
+            "'customer_id':%s,'name':'%s','city':'%s'",
+            arriving(customer()),
+            oneOf("Ada", "Bo"),
+            oneOf("Oslo", "Lyon"));
+      } else if (kind < 32) {
+        sendState(
+            "catalog",
+            "'sku':%s,'price':%s,'category_id':%s",
+            arriving(product()),
+            oneOf("5", "7.50"),
+            category());
+      } else if (kind < 35) {
+        sendState("categories", "'category_id':%s,'name':'%s'", category(), oneOf("Tea", "Coffee"));
+      } else if (kind < 60) {
+        sendState(
+            "orders",
+            "'order_id':%s,'customer_id':%s,'ordered_at':'%s','channel':'shop %s'",
+            order(),
+            customer(),
+            day(),
+            near(500, 3));
+      } else {
+        String quantity = random.nextInt(30) == 0 ? "'many'" : oneOf("1", "2", "3");
+        sendState(
+            "lines",
+            "'order_id':%s,'line':%s,'sku':%s,'referrer_id':%s,'quantity':%s",
+            order(),
+            random.nextInt(2),
+            product(),
+            customer(),
+            quantity);
+      }
+    }
+  }
+
+  /** Dates the fields at one of a few times. Some records are deletes, and some come twice. */
+  private void sendState(String topic, String fields, Object... values) {
+    String record =
+        "{%s,'at':'2025-0%s-01','op':'%s'}"
+            .formatted(
+                fields.formatted(values),
+                1 + 2 * random.nextInt(4),
+                random.nextInt(12) == 0 ? "D" : "U");
+    for (int copies = random.nextInt(15) == 0 ? 2 : 1; copies > 0; copies--) {
+      send(topic, record);
+    }
+  }
+
+  private void send(String topic, String json) {
+    sent.add(
+        producer.send(
+            new ProducerRecord<>(
+                topic, random.nextInt(PARTITIONS), null, json.replace('\'', '"'))));
+  }
+
+  private int customer() {
+    return near(40, 12);
+  }
+
+  private int product() {
+    return near(70, 8);
+  }
+
+  private int category() {
+    return near(200, 3);
+  }
+
+  private int order() {
+    return near(8, 40);
+  }
+
+  /** One of {@code width} keys, of which the oldest gives way to a new one every few steps. */
+  private int near(int stepsAKey, int width) {
+    return step / stepsAKey + random.nextInt(width);
+  }
+
+  /** Every ninth member never gets a record, so that some facts stay parked. */
+  private static int arriving(int member) {
+    return member % 9 == 0 ? member + 1 : member;
+  }
+
+  private LocalDate day() {
+    return LocalDate.of(2025, 1, 1).plusDays(random.nextInt(240));
+  }
+
+  private String oneOf(String... values) {
+    return values[random.nextInt(values.length)];
+  }
+}
