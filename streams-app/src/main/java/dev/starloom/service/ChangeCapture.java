@@ -10,12 +10,14 @@ import dev.starloom.model.Model;
 import dev.starloom.model.Source;
 import dev.starloom.service.Checkup.Finding;
 import dev.starloom.service.Parts.Stage;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -52,6 +54,9 @@ final class ChangeCapture {
   }
 
   private void add(CapturedDatabase database) {
+    // A snapshot's times pass through the JVM's zone, which would shift those in a skipped hour.
+    // MariaDB's driver also asks the server for that zone by a name which it may not know.
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     Secrets.keep(database.password());
     Secrets.keepThoseIn(database.url());
     try {

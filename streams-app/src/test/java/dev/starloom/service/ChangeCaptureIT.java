@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -82,6 +83,8 @@ class ChangeCaptureIT {
     createTables(maria, "longtext", "decimal(38,12)", "datetime", "timestamp");
     try (Erp.Writer one = pg.keepWriting();
         Erp.Writer other = maria.keepWriting()) {
+      // The machine's zone must not matter, although it skips an hour that a table holds.
+      TimeZone.setDefault(TimeZone.getTimeZone("Europe/Oslo"));
       start(Map.of());
       shop.awaitCaughtUp();
     }
