@@ -159,7 +159,8 @@ public final class Member {
             plan, parts, SurrogateKeys.of(plan.dimension().name(), parts, valid.from()));
     Unpacker tracked = new Unpacker(step.value());
     Unpacker common = new Unpacker(timeline(Part.COMMON).at(Times.BEGINNING));
-    boolean deleted = tracked.flag() | common.flag();
+    boolean deletedThen = tracked.flag();
+    boolean deletedNow = common.flag();
     int at = 1 + parts.length;
     for (Attribute attribute : attributes) {
       row[at++] = attribute.isTracked() ? tracked.value() : common.value();
@@ -167,7 +168,7 @@ public final class Member {
         row[at++] = common.value();
       }
     }
-    DimensionRows.finish(row, valid, false, deleted);
+    DimensionRows.finish(row, valid, false, deletedThen || deletedNow);
     return new Version(valid, row);
   }
 
