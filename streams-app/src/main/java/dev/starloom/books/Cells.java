@@ -2,26 +2,32 @@ package dev.starloom.books;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.starloom.service.Query;
 import dev.starloom.service.Rows;
+import dev.starloom.service.WarehouseReader;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a result, by position. */
-record Cells(List<@Nullable Object> values) {
-  static List<Cells> of(Rows rows) {
+public record Cells(List<@Nullable Object> values) {
+  public static List<Cells> of(Rows rows) {
     return rows.values().stream().map(Cells::new).toList();
   }
 
-  String text(int column) {
+  static List<Cells> read(WarehouseReader warehouse, Query query) {
+    return of(warehouse.query(List.of(query)).get(0));
+  }
+
+  public String text(int column) {
     return requireNonNull(optionalText(column));
   }
 
-  @Nullable String optionalText(int column) {
+  public @Nullable String optionalText(int column) {
     return (String) values.get(column);
   }
 
-  long number(int column) {
+  public long number(int column) {
     return ((Number) requireNonNull(values.get(column))).longValue();
   }
 

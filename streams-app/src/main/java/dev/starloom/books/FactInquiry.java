@@ -117,7 +117,7 @@ final class FactInquiry {
                 plan.key().stream()
                     .map(column -> "t." + Sql.name(column.name()) + " = ?")
                     .collect(joining(" AND ")));
-    List<Cells> rows = Cells.of(warehouse.query(List.of(new Query(sql, parameters))).get(0));
+    List<Cells> rows = Cells.read(warehouse, new Query(sql, parameters));
     return rows.isEmpty() ? null : rows.get(0);
   }
 

@@ -118,7 +118,7 @@ final class MemberInquiry {
                 Sql.name(fact.table()),
                 Sql.marks(surrogateKeys),
                 MOST);
-    List<Cells> rows = Cells.of(warehouse.query(List.of(new Query(sql, surrogateKeys))).get(0));
+    List<Cells> rows = Cells.read(warehouse, new Query(sql, surrogateKeys));
     factCount += rows.isEmpty() ? 0 : rows.get(0).number(0);
     for (Cells row : rows) {
       facts.add(

@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A member or a fact, as a user has named it. */
@@ -68,7 +67,7 @@ public final class NamedRow {
 
   /** A dimension or a fact, by its table or else by its name. */
   static Target target(Model model, String word) {
-    List<Target> all = targets(model);
+    List<Target> all = model.targets();
     List<Target> found = all.stream().filter(one -> one.table().equalsIgnoreCase(word)).toList();
     if (found.isEmpty()) {
       found = all.stream().filter(one -> one.name().equalsIgnoreCase(word)).toList();
@@ -86,10 +85,6 @@ public final class NamedRow {
               .formatted(word, found.get(0).table(), found.get(1).table()));
     }
     return found.get(0);
-  }
-
-  static List<Target> targets(Model model) {
-    return Stream.<Target>concat(model.dimensions().stream(), model.facts().stream()).toList();
   }
 
   Plan plan() {

@@ -33,8 +33,8 @@ public final class RejectBook {
 
   /** The ids of those that can be dismissed. */
   public static List<String> invalidIds(WarehouseReader warehouse, RejectFilter filter) {
-    Rows ids = warehouse.query(List.of(filter.invalidOnly().select("reject_id", ""))).get(0);
-    return Cells.of(ids).stream().map(row -> row.text(0)).toList();
+    Query ids = filter.invalidOnly().select("reject_id", "");
+    return Cells.read(warehouse, ids).stream().map(row -> row.text(0)).toList();
   }
 
   /** Writes a tombstone for each to the book's topic, which the warehouse follows. */
@@ -80,6 +80,6 @@ public final class RejectBook {
   }
 
   private static List<Reject> read(WarehouseReader warehouse, Query query) {
-    return Cells.of(warehouse.query(List.of(query)).get(0)).stream().map(Reject::of).toList();
+    return Cells.read(warehouse, query).stream().map(Reject::of).toList();
   }
 }

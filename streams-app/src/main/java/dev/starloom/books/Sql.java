@@ -9,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** Pieces of the queries, all of which both DuckDB and PostgreSQL must understand. */
-final class Sql {
+public final class Sql {
   private Sql() {}
 
   static String name(String name) {
@@ -25,7 +25,7 @@ final class Sql {
     return fact.rowKey().stream().map(column -> name(column.name())).collect(joining(", "));
   }
 
-  static String parked(Model model, Fact fact) {
+  public static String parked(Model model, Fact fact) {
     return name(Tables.parked(model, fact).name());
   }
 

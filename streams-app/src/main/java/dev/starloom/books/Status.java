@@ -82,7 +82,7 @@ public record Status(
             .map(source -> new SourceLag(source.name(), source.topic(), unread.get(source.topic())))
             .toList(),
         lag == null ? null : Long.valueOf(lag.inHops()),
-        NamedRow.targets(model).stream().map(target -> table(target, totals, troubles)).toList(),
+        model.targets().stream().map(target -> table(target, totals, troubles)).toList(),
         troubles.missing(),
         troubles.oldestParked(),
         troubles.rejects(),

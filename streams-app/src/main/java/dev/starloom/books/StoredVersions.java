@@ -29,7 +29,7 @@ final class StoredVersions {
         "SELECT %s, t.%s, t.%s FROM %s t WHERE t.%3$s IN %s"
             .formatted(Sql.written(), key, hash, Sql.name(dimension.table()), Sql.marks(versions));
     Map<Long, Cells> stored = new HashMap<>();
-    Cells.of(warehouse.query(List.of(new Query(sql, parameters))).get(0))
+    Cells.read(warehouse, new Query(sql, parameters))
         .forEach(row -> stored.put(row.number(3), row));
     return versions.stream()
         .map(

@@ -28,7 +28,7 @@ public record Totals(Map<String, Total> byTable, List<Status.Batch> recent) {
   }
 
   public static Totals read(Model model, WarehouseReader warehouse) {
-    List<Object> tables = NamedRow.targets(model).stream().<Object>map(Target::table).toList();
+    List<Object> tables = model.targets().stream().<Object>map(Target::table).toList();
     List<Rows> results =
         warehouse.query(
             List.of(Query.of(SUMS), new Query(RECENT.formatted(Sql.marks(tables)), tables)));

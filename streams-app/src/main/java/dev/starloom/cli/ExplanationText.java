@@ -2,6 +2,7 @@ package dev.starloom.cli;
 
 import static dev.starloom.cli.Sheet.cells;
 import static dev.starloom.cli.Sheet.pairs;
+import static dev.starloom.model.Wording.count;
 
 import dev.starloom.books.Explanation;
 import dev.starloom.books.Explanation.Link;
@@ -192,6 +193,6 @@ final class ExplanationText {
   }
 
   private static String some(long facts, String which) {
-    return Sheet.count(facts, "fact") + (facts > FACTS_SHOWN ? ". The " + which + ":" : "");
+    return count(facts, "fact") + (facts > FACTS_SHOWN ? ". The " + which + ":" : "");
   }
 }

@@ -1,5 +1,7 @@
 package dev.starloom.cli;
 
+import static dev.starloom.model.Wording.printable;
+
 import dev.starloom.loading.Load;
 import dev.starloom.model.Model;
 import dev.starloom.service.Options;
@@ -48,6 +50,6 @@ final class LoadCommand extends Verb {
     var display = new LoadDisplay(err(), Ansi.AUTO.enabled());
     Load.run(model, call, () -> Session.open(model, options), display)
         .lines()
-        .forEach(line -> out().println(LoadDisplay.printable(line)));
+        .forEach(line -> out().println(printable(line)));
   }
 }

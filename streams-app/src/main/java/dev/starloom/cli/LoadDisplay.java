@@ -1,5 +1,7 @@
 package dev.starloom.cli;
 
+import static dev.starloom.model.Wording.printable;
+
 import dev.starloom.loading.Onlooker;
 import java.io.PrintWriter;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
@@ -22,11 +24,6 @@ final class LoadDisplay implements Onlooker {
   LoadDisplay(PrintWriter err, boolean terminal) {
     this.err = err;
     this.terminal = terminal;
-  }
-
-  /** Messages quote users' files, whose control characters a terminal would obey. */
-  static String printable(String text) {
-    return text.replaceAll("\\p{Cc}", "?");
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.starloom.cli;
 
 import dev.starloom.service.Results;
-import dev.starloom.service.Rows;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.util.List;
@@ -37,14 +36,6 @@ abstract class Printer implements Results, AutoCloseable {
       case CSV -> new CsvPrinter(out);
       case JSONL -> new JsonLinesPrinter(out);
     };
-  }
-
-  /** Prints one result that is at hand. */
-  static void print(Format format, PrintWriter out, Rows rows) {
-    try (Printer printer = of(format, out)) {
-      printer.begin(rows.columns());
-      rows.values().forEach(printer::row);
-    }
   }
 
   abstract void header(List<String> columns);

@@ -1,5 +1,6 @@
 package dev.starloom.cli;
 
+import static dev.starloom.model.Wording.printable;
 import static java.util.stream.Collectors.joining;
 
 import dev.starloom.rules.JsonText;
@@ -33,7 +34,7 @@ final class Sheet {
 
   void line(String text) {
     begun = true;
-    out.print(LoadDisplay.printable(text).stripTrailing() + "\n");
+    out.print(printable(text).stripTrailing() + "\n");
   }
 
   /**
@@ -89,10 +90,6 @@ final class Sheet {
   /** For the clock's times, whose fractions tell a reader nothing. */
   static @Nullable Instant seconds(@Nullable Instant time) {
     return time == null ? null : time.truncatedTo(ChronoUnit.SECONDS);
-  }
-
-  static String count(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 
   private static String cell(@Nullable Object value) {

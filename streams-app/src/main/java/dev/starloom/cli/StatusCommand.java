@@ -1,6 +1,7 @@
 package dev.starloom.cli;
 
 import static dev.starloom.cli.Sheet.cells;
+import static dev.starloom.model.Wording.count;
 
 import dev.starloom.books.Json;
 import dev.starloom.books.Status;
@@ -68,7 +69,7 @@ final class StatusCommand extends Verb {
         source -> cells(source.source(), source.lag(), source.topic()));
     Long inFlight = status.inFlight();
     if (inFlight != null && inFlight > 0) {
-      sheet.line("Read, and on the way through the topology: " + Sheet.count(inFlight, "message"));
+      sheet.line("Read, and on the way through the topology: " + count(inFlight, "message"));
     }
     sheet.line("");
     sheet.table(

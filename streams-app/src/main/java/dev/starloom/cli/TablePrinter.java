@@ -1,5 +1,7 @@
 package dev.starloom.cli;
 
+import static dev.starloom.model.Wording.count;
+
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,7 +51,7 @@ final class TablePrinter extends Printer {
   @Override
   void end() {
     release();
-    out.print("(" + rows + (rows == 1 ? " row)\n" : " rows)\n"));
+    out.print("(" + count(rows, "row") + ")\n");
   }
 
   private void release() {

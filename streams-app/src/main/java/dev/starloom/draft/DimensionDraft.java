@@ -2,6 +2,7 @@ package dev.starloom.draft;
 
 import static dev.starloom.draft.YamlText.scalar;
 
+import dev.starloom.model.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class DimensionDraft {
     this.yaml = yaml;
     this.columns =
         new Names(
-            63,
+            Limits.NAME_BYTES,
             name + "_key",
             "valid_from",
             "valid_to",

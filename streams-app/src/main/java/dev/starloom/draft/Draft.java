@@ -2,6 +2,7 @@ package dev.starloom.draft;
 
 import dev.starloom.files.InputFile;
 import dev.starloom.files.ReadOptions;
+import dev.starloom.model.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,7 +123,7 @@ public final class Draft {
   private String loadArguments() {
     return samples.stream()
         .flatMap(sample -> sample.files().stream().map(file -> sample.name() + "=" + file))
-        .map(word -> word.matches("[\\w=./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+        .map(Wording::shellArgument)
         .collect(Collectors.joining(" "));
   }
 }

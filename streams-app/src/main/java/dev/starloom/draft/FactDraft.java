@@ -2,6 +2,7 @@ package dev.starloom.draft;
 
 import static dev.starloom.draft.YamlText.scalar;
 
+import dev.starloom.model.Limits;
 import dev.starloom.model.Source;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -24,7 +25,7 @@ final class FactDraft {
   private final YamlText yaml;
   private final Names columns =
       new Names(
-          63,
+          Limits.NAME_BYTES,
           "event_time",
           "is_provisional",
           "batch_id",

@@ -1,8 +1,10 @@
 package dev.starloom.draft;
 
 import static dev.starloom.draft.YamlText.scalar;
+import static dev.starloom.model.Wording.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.starloom.model.Limits;
 import dev.starloom.model.Type;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -22,11 +24,9 @@ record SourceDraft(Star star, Lookups lookups, Charset encoding, YamlText yaml) 
     settings.addAll(notation(sample));
     Field time = star.recordTime(sample);
     boolean bare = time == null && settings.isEmpty() && lookups.of(sample).isEmpty();
-    long rows = sample.shape().rows();
+
     yaml.line(
-        1,
-        scalar(sample.name()) + (bare ? ": {}" : ":"),
-        rows + (rows == 1 ? " record" : " records"));
+        1, scalar(sample.name()) + (bare ? ": {}" : ":"), count(sample.shape().rows(), "record"));
     if (time != null) {
       yaml.line(2, "record_time: " + scalar(time.path), "when a record's values became true");
     }
@@ -41,7 +41,7 @@ record SourceDraft(Star star, Lookups lookups, Charset encoding, YamlText yaml) 
 
   private List<String> keyColumns(Sample sample) {
     List<Field> key = Star.memberKey(sample);
-    Names names = new Names(63);
+    Names names = new Names(Limits.NAME_BYTES);
     List<String> columns = new ArrayList<>();
     for (Field part : key) {
       String name = names.take(part.words.snakeCase());

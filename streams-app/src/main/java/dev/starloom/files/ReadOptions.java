@@ -1,7 +1,6 @@
 package dev.starloom.files;
 
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param expectedFields lower-case names by which the header, the separator and the sheet are
  *     recognised. Without any, the shape of the rows decides.
  */
-public record ReadOptions(Charset encoding, @Nullable String sheet, Set<String> expectedFields) {
-
-  /** For a file that no model describes. */
-  public static final ReadOptions WITHOUT_MODEL =
-      new ReadOptions(StandardCharsets.UTF_8, null, Set.of());
-}
+public record ReadOptions(Charset encoding, @Nullable String sheet, Set<String> expectedFields) {}

@@ -1,5 +1,7 @@
 package dev.starloom.files;
 
+import static dev.starloom.model.Wording.count;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -96,8 +98,7 @@ final class Table implements Records {
       remarks.add(
           Remarks.Kind.ABOVE_HEADER,
           header.line(),
-          "took this as the header, and skipped %d %s above it."
-              .formatted(linesAbove, linesAbove == 1 ? "row" : "rows"));
+          "took this as the header, and skipped %s above it.".formatted(count(linesAbove, "row")));
     }
   }
 

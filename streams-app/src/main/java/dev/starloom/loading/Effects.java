@@ -1,5 +1,7 @@
 package dev.starloom.loading;
 
+import dev.starloom.books.Cells;
+import dev.starloom.books.Sql;
 import dev.starloom.loading.Inspection.Findings;
 import dev.starloom.loading.Outcome.Reason;
 import dev.starloom.loading.Summary.TableEffect;
@@ -8,7 +10,6 @@ import dev.starloom.model.Target;
 import dev.starloom.service.Query;
 import dev.starloom.service.Rows;
 import dev.starloom.service.WarehouseReader;
-import dev.starloom.topology.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the books say has happened since a load started. On a service that also takes other input,
@@ -44,8 +44,7 @@ record Effects(List<String> batches, List<TableEffect> tables) {
     List<Query> queries = new ArrayList<>();
     Stream.of(BATCHES, CHANGES, UNMATCHED).forEach(sql -> queries.add(Query.of(sql, start)));
     for (var fact : model.facts()) {
-      String parked = Tables.parked(model, fact).name().replace("\"", "\"\"");
-      queries.add(Query.of("SELECT count(*) FROM \"" + parked + "\""));
+      queries.add(Query.of("SELECT count(*) FROM " + Sql.parked(model, fact)));
     }
     List<Rows> results = warehouse.query(queries);
 
@@ -55,18 +54,20 @@ record Effects(List<String> batches, List<TableEffect> tables) {
     }
     for (int i = 0; i < model.facts().size(); i++) {
       Target fact = model.facts().get(i);
-      long parked = number(results.get(3 + i).values().get(0), 0);
+      long parked = Cells.of(results.get(3 + i)).get(0).number(0);
       tables.add(effect(fact, results.get(1), parked, reasons(fact, files, results.get(2))));
     }
-    return new Effects(results.get(0).values().stream().map(row -> text(row, 0)).toList(), tables);
+    return new Effects(Cells.of(results.get(0)).stream().map(row -> row.text(0)).toList(), tables);
   }
 
   private static TableEffect effect(
       Target target, Rows changes, long parked, List<Reason> reasons) {
-    List<@Nullable Object> row =
-        rowsOf(target.table(), changes).findFirst().orElse(List.of(target.table(), 0L, 0L, 0L));
+    Cells row =
+        rowsOf(target.table(), changes)
+            .findFirst()
+            .orElse(new Cells(List.of(target.table(), 0L, 0L, 0L)));
     return new TableEffect(
-        target.table(), number(row, 1), number(row, 2), number(row, 3), parked, reasons);
+        target.table(), row.number(1), row.number(2), row.number(3), parked, reasons);
   }
 
   /** Invalid records are counted from the files, since the books list a repeated one only once. */
@@ -79,19 +80,11 @@ record Effects(List<String> batches, List<TableEffect> tables) {
         .forEach(reason -> reasons.merge(reason.kind(), reason, Reason::plus));
     Stream<Reason> waiting =
         rowsOf(target.name(), unmatched)
-            .map(row -> new Reason("unmatched " + text(row, 1), number(row, 2), text(row, 3)));
+            .map(row -> new Reason("unmatched " + row.optionalText(1), row.number(2), row.text(3)));
     return Stream.concat(reasons.values().stream(), waiting).toList();
   }
 
-  private static Stream<List<@Nullable Object>> rowsOf(String name, Rows rows) {
-    return rows.values().stream().filter(row -> name.equals(row.get(0)));
-  }
-
-  private static long number(List<@Nullable Object> row, int column) {
-    return ((Number) Objects.requireNonNull(row.get(column))).longValue();
-  }
-
-  private static String text(List<@Nullable Object> row, int column) {
-    return String.valueOf(row.get(column));
+  private static Stream<Cells> rowsOf(String name, Rows rows) {
+    return Cells.of(rows).stream().filter(row -> row.text(0).equals(name));
   }
 }

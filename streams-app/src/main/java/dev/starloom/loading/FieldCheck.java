@@ -1,5 +1,7 @@
 package dev.starloom.loading;
 
+import static dev.starloom.model.Wording.printable;
+
 import dev.starloom.files.Header;
 import dev.starloom.model.Source;
 import dev.starloom.model.Suggestions;
@@ -96,7 +98,7 @@ final class FieldCheck {
     if (taken.containsKey(lower(name))) {
       missing.remove(lower(name));
     } else if (!name.isEmpty() && untaken.size() < MOST_NAMES_KEPT && !untaken.contains(name)) {
-      untaken.add(name.replaceAll("\\p{Cc}", "?"));
+      untaken.add(printable(name));
     }
   }
 

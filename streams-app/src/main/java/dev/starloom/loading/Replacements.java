@@ -1,5 +1,6 @@
 package dev.starloom.loading;
 
+import dev.starloom.model.Wording;
 import dev.starloom.rules.Intake;
 import dev.starloom.rules.JsonText;
 import dev.starloom.rules.Key;
@@ -58,6 +59,6 @@ final class Replacements {
             found.key(),
             intake.source().hasHistory() ? " and record time" : "",
             seen.size() < REMEMBERED_KEYS ? "" : "At least ",
-            Summary.count(found.count(), "row"));
+            Wording.count(found.count(), "row"));
   }
 }

@@ -1,10 +1,11 @@
 package dev.starloom.loading;
 
+import static dev.starloom.model.Wording.count;
+
 import dev.starloom.loading.Outcome.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /** What a load did, as it is printed. */
 public final class Summary {
@@ -63,9 +64,5 @@ public final class Summary {
     if (table.reasons().size() > REASONS_SHOWN) {
       lines.add("  and " + count(table.reasons().size() - REASONS_SHOWN, "rarer reason"));
     }
-  }
-
-  static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%d %s%s", count, noun, count == 1 ? "" : "s");
   }
 }

@@ -14,6 +14,9 @@ public final class Limits {
   /** Of all the parts of a key together, in UTF-8. PostgreSQL indexes about 2,700 bytes. */
   public static final int KEY_BYTES = 2_000;
 
+  /** Of the name of a table or a column, in UTF-8. PostgreSQL cuts longer ones without a word. */
+  public static final int NAME_BYTES = 63;
+
   public static final int NESTING_DEPTH = 64;
   public static final int ARRAY_ELEMENTS = 100_000;
   public static final int NUMBER_DIGITS = 1_000;

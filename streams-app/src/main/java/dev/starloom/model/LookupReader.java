@@ -84,8 +84,7 @@ final class LookupReader {
       section.error(
           section.lineOf("by"),
           "has "
-              + by.size()
-              + (by.size() == 1 ? " field" : " fields")
+              + Wording.count(by.size(), "field")
               + " in by, but the key of "
               + target
               + " is "

@@ -3,6 +3,7 @@ package dev.starloom.model;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,11 @@ public record Model(
     Map<String, Source> sources,
     List<Dimension> dimensions,
     List<Fact> facts) {
+
+  /** The dimensions, then the facts. */
+  public List<Target> targets() {
+    return Stream.<Target>concat(dimensions.stream(), facts.stream()).toList();
+  }
 
   public Source source(String name) {
     return Objects.requireNonNull(sources.get(name), name);

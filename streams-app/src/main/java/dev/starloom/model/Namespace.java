@@ -8,9 +8,6 @@ import java.util.Map;
 
 /** The tables of a schema or the columns of a table: names that every warehouse must tell apart. */
 final class Namespace {
-  /** PostgreSQL cuts longer names without a word. */
-  static final int NAME_BYTES = 63;
-
   private final String noun;
   private final Map<String, String> holders = new HashMap<>();
 
@@ -49,12 +46,12 @@ final class Namespace {
               + ". Rename it; letter case does not count.");
     } else if (name.isBlank() || name.codePoints().anyMatch(Namespace::isUnprintable)) {
       owner.error(line, subject + ", whose name is blank or holds a control character.");
-    } else if (name.getBytes(UTF_8).length > NAME_BYTES) {
+    } else if (name.getBytes(UTF_8).length > Limits.NAME_BYTES) {
       owner.error(
           line,
           subject
               + ", whose name is longer than the "
-              + NAME_BYTES
+              + Limits.NAME_BYTES
               + " bytes that a warehouse keeps. Shorten it.");
     }
   }

@@ -1,5 +1,6 @@
 package dev.starloom.draft;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -42,7 +44,7 @@ class DraftTest {
   }
 
   private String text() {
-    return Draft.of(files, ReadOptions.WITHOUT_MODEL, warnings::add);
+    return Draft.of(files, new ReadOptions(UTF_8, null, Set.of()), warnings::add);
   }
 
   private Model draft() {

@@ -58,7 +58,7 @@ class CsvTest {
       })
   void aFileAsPeopleSaveItGivesTheRecordsOfACleanOne(String text) {
     assertThat(read(text).records()).containsExactly(OSLO, LYON);
-    assertThat(read(text, ReadOptions.WITHOUT_MODEL).records()).containsExactly(OSLO, LYON);
+    assertThat(read(text, Reading.WITHOUT_MODEL).records()).containsExactly(OSLO, LYON);
   }
 
   @Test
@@ -71,7 +71,7 @@ class CsvTest {
 
   @Test
   void decimalCommasAreNotTakenForTheSeparator() {
-    assertThat(read("a;b\n1,5;2,5\n3,5;4,5\n", ReadOptions.WITHOUT_MODEL).records())
+    assertThat(read("a;b\n1,5;2,5\n3,5;4,5\n", Reading.WITHOUT_MODEL).records())
         .containsExactly("{'a':'1,5','b':'2,5'}", "{'a':'3,5','b':'4,5'}");
   }
 

@@ -20,7 +20,7 @@ class InputFileTest {
   @TempDir Path folder;
 
   private Reading read(String name, byte[] content) {
-    return Reading.of(folder.resolve(name), content, ReadOptions.WITHOUT_MODEL);
+    return Reading.of(folder.resolve(name), content, Reading.WITHOUT_MODEL);
   }
 
   private static byte[] gzip(String text, int times) throws IOException {

@@ -16,7 +16,7 @@ class JsonTest {
 
   private Reading read(String name, String text) {
     byte[] json = text.replace('\'', '"').getBytes(UTF_8);
-    return Reading.of(folder.resolve(name), json, ReadOptions.WITHOUT_MODEL);
+    return Reading.of(folder.resolve(name), json, Reading.WITHOUT_MODEL);
   }
 
   @ParameterizedTest

@@ -17,6 +17,8 @@ import java.util.Set;
  */
 record Reading(List<String> records, List<Long> lines, List<String> warnings) {
 
+  static final ReadOptions WITHOUT_MODEL = expecting();
+
   static ReadOptions expecting(String... fields) {
     return new ReadOptions(UTF_8, null, Set.of(fields));
   }

@@ -169,7 +169,7 @@ class WorkbookTest {
   void aDamagedWorkbookIsRefused() {
     byte[] cut = Arrays.copyOf(months().bytes(), 300);
 
-    assertThatThrownBy(() -> read(cut, ReadOptions.WITHOUT_MODEL)).hasMessageContaining("damaged");
+    assertThatThrownBy(() -> read(cut, Reading.WITHOUT_MODEL)).hasMessageContaining("damaged");
     assertThatThrownBy(() -> readCell(new Xlsx(), "<c t='s'><v>5</v></c>"))
         .hasMessageContaining("damaged");
     assertThatThrownBy(() -> readCell(new Xlsx(), "<c><v>&own;</v></c>"))
