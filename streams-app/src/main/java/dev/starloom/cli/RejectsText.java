@@ -2,6 +2,7 @@ package dev.starloom.cli;
 
 import static dev.starloom.cli.Sheet.cells;
 import static dev.starloom.model.Wording.count;
+import static dev.starloom.model.Wording.shellArgument;
 
 import dev.starloom.books.Reject;
 import dev.starloom.books.RejectFilter;
@@ -49,9 +50,12 @@ final class RejectsText {
     Exported exported = report.exported();
     if (exported != null) {
       sheet.heading(
-          "Wrote %s to %s. Once they are corrected: starloom load %s %s=%2$s"
+          "Wrote %s to %s. Once they are corrected: starloom load %s %s"
               .formatted(
-                  count(exported.records(), "record"), exported.file(), model, exported.source()));
+                  count(exported.records(), "record"),
+                  exported.file(),
+                  shellArgument(model.toString()),
+                  shellArgument(exported.source() + "=" + exported.file())));
       if (exported.leftOut() > 0) {
         sheet.line(
             "Left out %s that this format cannot hold as received. A .jsonl file holds more than a .csv, and --list shows all."
