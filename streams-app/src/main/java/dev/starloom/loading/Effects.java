@@ -34,10 +34,10 @@ record Effects(List<String> batches, List<TableEffect> tables) {
 
   // One min() over both columns keeps an origin with its own detail.
   private static final String UNMATCHED =
-      "SELECT target, field, count(*), min(origin || ': ' || detail) FROM audit_rejects"
+      "SELECT table_name, field, count(*), min(origin || ': ' || detail) FROM audit_rejects"
           + " WHERE reason = 'unmatched'"
           + " AND batch_id IN (SELECT batch_id FROM audit_batches WHERE finished_at >= ?)"
-          + " GROUP BY target, field ORDER BY field";
+          + " GROUP BY table_name, field ORDER BY field";
 
   static Effects since(
       Instant start, Model model, WarehouseReader warehouse, List<Findings> files) {
@@ -63,9 +63,7 @@ record Effects(List<String> batches, List<TableEffect> tables) {
   private static TableEffect effect(
       Target target, Rows changes, long parked, List<Reason> reasons) {
     Cells row =
-        rowsOf(target.table(), changes)
-            .findFirst()
-            .orElse(new Cells(List.of(target.table(), 0L, 0L, 0L)));
+        rowsOf(target, changes).findFirst().orElse(new Cells(List.of(target.table(), 0L, 0L, 0L)));
     return new TableEffect(
         target.table(), row.number(1), row.number(2), row.number(3), parked, reasons);
   }
@@ -74,17 +72,17 @@ record Effects(List<String> batches, List<TableEffect> tables) {
   private static List<Reason> reasons(Target target, List<Findings> files, Rows unmatched) {
     Map<String, Reason> reasons = new LinkedHashMap<>();
     files.stream()
-        .map(file -> file.outcomes().get(target.name()))
+        .map(file -> file.outcomes().get(target))
         .filter(Objects::nonNull)
         .flatMap(outcome -> outcome.reasons().stream())
         .forEach(reason -> reasons.merge(reason.kind(), reason, Reason::plus));
     Stream<Reason> waiting =
-        rowsOf(target.name(), unmatched)
+        rowsOf(target, unmatched)
             .map(row -> new Reason("unmatched " + row.optionalText(1), row.number(2), row.text(3)));
     return Stream.concat(reasons.values().stream(), waiting).toList();
   }
 
-  private static Stream<Cells> rowsOf(String name, Rows rows) {
-    return Cells.of(rows).stream().filter(row -> row.text(0).equals(name));
+  private static Stream<Cells> rowsOf(Target target, Rows rows) {
+    return Cells.of(rows).stream().filter(row -> row.text(0).equals(target.table()));
   }
 }

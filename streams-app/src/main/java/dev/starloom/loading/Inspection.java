@@ -22,12 +22,12 @@ import java.util.stream.Collectors;
  */
 final class Inspection {
 
-  /** What the pass found, with an outcome for each target by its name. */
+  /** What the pass found, with an outcome for each target. */
   record Findings(
       SourceFile file,
       String sha256,
       long records,
-      Map<String, Outcome> outcomes,
+      Map<Target, Outcome> outcomes,
       List<String> warnings) {}
 
   private record Judge(Target target, List<Intake> intakes, Outcome outcome) {}
@@ -53,8 +53,8 @@ final class Inspection {
     Inspection inspection = new Inspection(file, fields, timestamp);
     List<String> warnings = new ArrayList<>(file.read("Checking", onlooker, inspection::judge));
     warnings.addAll(inspection.warnings());
-    Map<String, Outcome> outcomes = new LinkedHashMap<>();
-    inspection.judges.forEach(judge -> outcomes.put(judge.target().name(), judge.outcome()));
+    Map<Target, Outcome> outcomes = new LinkedHashMap<>();
+    inspection.judges.forEach(judge -> outcomes.put(judge.target(), judge.outcome()));
     return new Findings(file, sha256, inspection.records, outcomes, warnings);
   }
 

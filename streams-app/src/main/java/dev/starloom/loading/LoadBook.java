@@ -126,7 +126,7 @@ final class LoadBook {
         .forEach(
             (target, outcome) ->
                 targets
-                    .putObject(target)
+                    .putObject(target.name())
                     .put("accepted", outcome.accepted)
                     .put("filtered", outcome.filtered)
                     .put("invalid", outcome.invalid));

@@ -51,15 +51,30 @@ class InspectionTest {
   @TempDir Path folder;
 
   private Findings inspect(String source, String name, String text) throws IOException {
+    return inspect(SHOP, source, name, text);
+  }
+
+  private Findings inspect(Model model, String source, String name, String text)
+      throws IOException {
     InputFile input = InputFile.named(Files.writeString(folder.resolve(name), text).toString());
-    SourceFile file = SourceFile.of(Plan.of(SHOP), SHOP.source(source), input);
+    SourceFile file = SourceFile.of(Plan.of(model), model.source(source), input);
     try (RecordReader reader = file.open()) {
       return Inspection.of(file, new FieldCheck(file, reader.header()), 0, new Listening());
     }
   }
 
+  private static Outcome outcome(Findings findings, String target) {
+    return findings
+        .outcomes()
+        .get(
+            SHOP.targets().stream()
+                .filter(one -> one.name().equals(target))
+                .findFirst()
+                .orElseThrow());
+  }
+
   private static List<Long> counts(Findings findings, String target) {
-    Outcome outcome = findings.outcomes().get(target);
+    Outcome outcome = outcome(findings, target);
     return List.of(outcome.accepted, outcome.filtered, outcome.invalid);
   }
 
@@ -80,7 +95,7 @@ class InspectionTest {
     assertThat(findings.records()).isEqualTo(4);
     assertThat(counts(findings, "customer")).containsExactly(2L, 1L, 1L);
     assertThat(counts(findings, "score")).containsExactly(1L, 1L, 2L);
-    assertThat(findings.outcomes().get("score").reasons().get(0).example())
+    assertThat(outcome(findings, "score").reasons().get(0).example())
         .contains("crm.csv:3: \"many\" in points");
     assertThat(findings.warnings()).isEmpty();
   }
@@ -157,5 +172,25 @@ class InspectionTest {
         .singleElement()
         .asString()
         .contains("line 8", "At least 1 row");
+  }
+
+  @Test
+  void aDimensionAndAFactOfOneNameAreJudgedApart() throws IOException {
+    Model model =
+        ModelFile.parse(
+            """
+            name: shop
+            sources: {orders: {}}
+            dimensions:
+              order: {key: {id: long}, attributes: {note: string}, sources: {orders: [note]}}
+            facts:
+              order: {source: orders, key: {id: long}, columns: {amount: int}}
+            """,
+            "shop.yaml");
+
+    Findings findings = inspect(model, "orders", "orders.csv", "id,note,amount\n1,rush,lots\n");
+
+    assertThat(findings.outcomes().get(model.dimensions().get(0)).invalid).isZero();
+    assertThat(findings.outcomes().get(model.facts().get(0)).invalid).isOne();
   }
 }
