@@ -3,6 +3,7 @@ package dev.starloom.connectors.avro;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.connectors.PluginVersion;
+import dev.starloom.connectors.RegistrySettings;
 import dev.starloom.schemas.AvroSchemas;
 import dev.starloom.schemas.HttpSchemaRegistry;
 import dev.starloom.schemas.SchemaRegistry;
@@ -21,17 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the keys and values of Starloom's output topics as Connect structs. It does not write. */
 public final class AvroConverter implements Converter, Versioned {
-  private static final String REGISTRY = "registry.";
-  private static final String REGISTRY_URL = REGISTRY + "url";
   private static final String TIMESTAMPS = "timestamps";
   private static final String TEXT = "text";
   private static final ConfigDef DEFINITION =
-      new ConfigDef()
-          .define(
-              REGISTRY_URL,
-              ConfigDef.Type.PASSWORD,
-              Importance.HIGH,
-              "The schema registry. Its client's other settings start with " + REGISTRY)
+      RegistrySettings.definition()
           .define(
               TIMESTAMPS,
               ConfigDef.Type.STRING,
@@ -48,12 +42,7 @@ public final class AvroConverter implements Converter, Versioned {
   @Override
   public void configure(Map<String, ?> settings, boolean isKey) {
     var config = new AbstractConfig(DEFINITION, settings, false);
-    Map<String, String> client = new HashMap<>();
-    config.originalsWithPrefix(REGISTRY).forEach((key, value) -> client.put(key, value.toString()));
-    client.remove(REGISTRY_URL.substring(REGISTRY.length()));
-    configure(
-        new HttpSchemaRegistry(config.getPassword(REGISTRY_URL).value(), client),
-        config.getString(TIMESTAMPS).equals(TEXT));
+    configure(RegistrySettings.client(config), config.getString(TIMESTAMPS).equals(TEXT));
   }
 
   void configure(SchemaRegistry registry, boolean timestampsAsText) {

@@ -1,5 +1,6 @@
 package dev.starloom.connectors.sink;
 
+import dev.starloom.connectors.RegistrySettings;
 import dev.starloom.schemas.TableSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,15 +17,13 @@ public final class SinkConfig extends AbstractConfig {
   private static final String TABLES = "tables";
   private static final String WAREHOUSE_URL = "warehouse.url";
   private static final String WAREHOUSE_SCHEMA = "warehouse.schema";
-  private static final String REGISTRY = "registry.";
-  private static final String REGISTRY_URL = REGISTRY + "url";
   private static final String KAFKA = "kafka.";
   private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
   private static final String CONSUMER = "consumer.override.";
   private static final String ISOLATION = CONSUMER + "isolation.level";
 
   static final ConfigDef DEFINITION =
-      new ConfigDef()
+      RegistrySettings.definition()
           .define(MODEL, ConfigDef.Type.STRING, Importance.HIGH, "The name of the model.")
           .define(
               TABLES,
@@ -39,11 +38,6 @@ public final class SinkConfig extends AbstractConfig {
               null,
               Importance.MEDIUM,
               "The schema of the tables; by default the connection's own.")
-          .define(
-              REGISTRY_URL,
-              ConfigDef.Type.PASSWORD,
-              Importance.HIGH,
-              "The schema registry. Its client's other settings start with " + REGISTRY)
           .define(
               KAFKA + "bootstrap.servers",
               ConfigDef.Type.STRING,
@@ -115,9 +109,9 @@ public final class SinkConfig extends AbstractConfig {
     if (addresses.schema() != null) {
       config.put(WAREHOUSE_SCHEMA, addresses.schema());
     }
-    config.put(REGISTRY_URL, addresses.registryUrl());
+    config.put(RegistrySettings.URL, addresses.registryUrl());
     new TreeMap<>(addresses.registrySettings())
-        .forEach((key, value) -> config.put(REGISTRY + key, value));
+        .forEach((key, value) -> config.put(RegistrySettings.PREFIX + key, value));
     new TreeMap<>(addresses.kafka()).forEach((key, value) -> config.put(KAFKA + key, value));
     config.put(TABLES, Json.write(tables));
     return config;
@@ -130,17 +124,6 @@ public final class SinkConfig extends AbstractConfig {
 
   Star star() {
     return new Star(List.of(Json.read(getString(TABLES), TableSpec[].class)));
-  }
-
-  String registryUrl() {
-    return getPassword(REGISTRY_URL).value();
-  }
-
-  Map<String, String> registrySettings() {
-    Map<String, String> settings = new TreeMap<>();
-    originalsWithPrefix(REGISTRY).forEach((key, value) -> settings.put(key, value.toString()));
-    settings.remove(REGISTRY_URL.substring(REGISTRY.length()));
-    return settings;
   }
 
   Map<String, Object> kafka() {

@@ -39,11 +39,6 @@ public final class Warehouse implements AutoCloseable {
     return new Warehouse(new Address(url, schema, model), true);
   }
 
-  /** A JDBC URL without its passwords, for logs and output. */
-  public static String mask(String url) {
-    return Address.mask(url);
-  }
-
   /** Creates and extends tables, all or none, and returns a sentence for each change. */
   public List<String> prepare(List<TableSpec> tables) {
     return transact(open -> Migration.apply(open, tables));

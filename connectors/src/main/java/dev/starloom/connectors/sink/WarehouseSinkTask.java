@@ -3,6 +3,7 @@ package dev.starloom.connectors.sink;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.connectors.PluginVersion;
+import dev.starloom.connectors.RegistrySettings;
 import dev.starloom.schemas.HttpSchemaRegistry;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -29,7 +30,7 @@ public final class WarehouseSinkTask extends SinkTask {
   public void start(Map<String, String> settings) {
     SinkConfig config = new SinkConfig(settings);
     Address address = config.address();
-    registry = new HttpSchemaRegistry(config.registryUrl(), config.registrySettings());
+    registry = RegistrySettings.client(config);
     topics = new ClusterTopics(config.kafka());
     feed =
         new Feed(
