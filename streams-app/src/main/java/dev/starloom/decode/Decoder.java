@@ -1,7 +1,5 @@
 package dev.starloom.decode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.starloom.rules.InvalidRecord;
 import dev.starloom.rules.Received;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +13,5 @@ public interface Decoder {
       throws InvalidRecord;
 
   /** The record as received, for {@code audit_rejects}. */
-  default String payload(byte @Nullable [] key, byte @Nullable [] value) {
-    if (value == null) {
-      return key == null
-          ? "A tombstone without a key"
-          : "A tombstone with the key " + new String(key, UTF_8);
-    }
-    return new String(value, UTF_8);
-  }
+  String payload(byte @Nullable [] key, byte @Nullable [] value);
 }

@@ -2,6 +2,7 @@ package dev.starloom.decode;
 
 import dev.starloom.rules.Fields;
 import dev.starloom.rules.InvalidRecord;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An encoding whose keys and values may carry types. It serves one thread. */
@@ -16,9 +17,17 @@ interface Format {
   String text(byte[] bytes);
 
   default String payload(byte @Nullable [] key, byte @Nullable [] value) {
+    return payload(key, value, this::text);
+  }
+
+  /** A record's value as text, or for a tombstone a sentence with its key. */
+  static String payload(
+      byte @Nullable [] key, byte @Nullable [] value, Function<byte[], String> text) {
     if (value != null) {
-      return text(value);
+      return text.apply(value);
     }
-    return key == null ? "A tombstone without a key" : "A tombstone with the key " + text(key);
+    return key == null
+        ? "A tombstone without a key"
+        : "A tombstone with the key " + text.apply(key);
   }
 }

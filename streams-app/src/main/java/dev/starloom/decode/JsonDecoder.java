@@ -1,5 +1,7 @@
 package dev.starloom.decode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.starloom.rules.Fields;
 import dev.starloom.rules.InvalidRecord;
 import dev.starloom.rules.Received;
@@ -21,5 +23,10 @@ final class JsonDecoder implements Decoder {
     boolean readsKey = needsKey || value == null;
     return new Received(
         fields, key != null && readsKey ? JsonRecords.parseKey(key) : null, timestampMicros, false);
+  }
+
+  @Override
+  public String payload(byte @Nullable [] key, byte @Nullable [] value) {
+    return Format.payload(key, value, bytes -> new String(bytes, UTF_8));
   }
 }

@@ -6,6 +6,5 @@ import org.jspecify.annotations.Nullable;
 public interface Memory {
   byte @Nullable [] get(byte[] key);
 
-  /** Stores a value, or with null forgets the key. */
-  void put(byte[] key, byte @Nullable [] value);
+  void put(byte[] key, byte[] value);
 }

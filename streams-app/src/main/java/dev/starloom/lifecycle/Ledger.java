@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -19,7 +18,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
@@ -89,11 +87,7 @@ public final class Ledger implements AutoCloseable {
         new ProducerRecord<>(partition.topic(), 0, UUID.randomUUID().toString(), epoch.toJson());
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
-      return producer.send(record).get().offset();
-    } catch (ExecutionException e) {
-      throw new LifecycleException("Could not write to the topic " + partition.topic(), e);
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
+      return Writes.offsetOf(producer.send(record), "the topic " + partition.topic());
     }
   }
 

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -22,7 +21,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -127,13 +125,7 @@ public final class OutputTopics implements AutoCloseable {
                 .send(new ProducerRecord<>(partition.topic(), partition.partition(), key, null)));
       }
       producer().flush();
-      try {
-        return sent.get(sent.size() - 1).get().offset() + 1;
-      } catch (ExecutionException e) {
-        throw new LifecycleException("Could not write to " + partition, e);
-      } catch (InterruptedException e) {
-        throw new InterruptException(e);
-      }
+      return Writes.offsetOf(sent.get(sent.size() - 1), partition.toString()) + 1;
     }
 
     @Override

@@ -76,8 +76,7 @@ final class ReadStep implements Step {
       stamp = LoadStamp.of(record.headers());
       received = decode(reader, record, stamp);
     } catch (InvalidRecord fault) {
-      String payload =
-          (stamp == null ? reader.decoder() : loaded).payload(record.key(), record.value());
+      String payload = payload(reader, record, stamp);
       // Bytes that are not text may print alike and still be different records.
       String identity =
           stamp != null
@@ -124,8 +123,7 @@ final class ReadStep implements Step {
                   new Message.Read(intake.rank(), reading, origin).pack());
         }
       } catch (InvalidRecord fault) {
-        String payload =
-            (stamp == null ? reader.decoder() : loaded).payload(record.key(), record.value());
+        String payload = payload(reader, record, stamp);
         rejects.invalid(
             intake,
             RecordIdentity.of(received, reader.source().notation()),
@@ -135,6 +133,10 @@ final class ReadStep implements Step {
             origin);
       }
     }
+  }
+
+  private String payload(SourceReader reader, Incoming record, @Nullable LoadStamp stamp) {
+    return (stamp == null ? reader.decoder() : loaded).payload(record.key(), record.value());
   }
 
   private static Origin origin(Incoming record, @Nullable LoadStamp stamp) {
@@ -155,12 +157,8 @@ final class ReadStep implements Step {
     }
 
     @Override
-    public void put(byte[] key, byte @Nullable [] value) {
-      if (value == null) {
-        store.delete(StoreKeys.decoderMemory(source, key));
-      } else {
-        store.put(StoreKeys.decoderMemory(source, key), Packer.stamped().raw(value));
-      }
+    public void put(byte[] key, byte[] value) {
+      store.put(StoreKeys.decoderMemory(source, key), Packer.stamped().raw(value));
     }
   }
 }

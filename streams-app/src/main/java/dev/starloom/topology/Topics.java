@@ -117,14 +117,12 @@ public final class Topics {
 
   /** The changelog that has as many partitions as the widest source. */
   public String readChangelog() {
-    return model.name() + "-" + READ_STORE + "-changelog";
+    return changelog(READ_STORE);
   }
 
   /** The changelogs of the stores. */
   public List<String> changelogs() {
-    return Stream.of(READ_STORE, MEMBERS_STORE, FACTS_STORE)
-        .map(store -> model.name() + "-" + store + "-changelog")
-        .toList();
+    return Stream.of(READ_STORE, MEMBERS_STORE, FACTS_STORE).map(this::changelog).toList();
   }
 
   /** Every topic that must exist before the topology starts. Replication is left to the cluster. */
@@ -165,6 +163,10 @@ public final class Topics {
 
   private String output(String kind, String name) {
     return TopicNames.of(model.name(), kind, name);
+  }
+
+  private String changelog(String store) {
+    return model.name() + "-" + store + "-changelog";
   }
 
   private String hop(String name) {

@@ -45,7 +45,7 @@ final class Partition implements Memory {
   }
 
   @Override
-  public void put(byte[] key, byte @Nullable [] value) {
+  public void put(byte[] key, byte[] value) {
     stored.put(ByteBuffer.wrap(key), value);
   }
 }
