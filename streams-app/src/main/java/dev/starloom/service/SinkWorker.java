@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.connect.connector.policy.AllConnectorClientConfigOverridePolicy;
@@ -30,10 +28,6 @@ import org.apache.kafka.connect.util.FutureCallback;
  */
 final class SinkWorker implements AutoCloseable {
   private static final String FAILED = "FAILED";
-
-  // Connect reports a failure only as the text of its stack trace.
-  private static final Pattern CAUSE =
-      Pattern.compile("(?ms)^(?:Caused by: )?([\\w.$]+)(?:: (.*?))?\\R\\t(?:at|\\.\\.\\.) ");
 
   private final StandaloneHerder herder;
   private final String connector;
@@ -108,28 +102,16 @@ final class SinkWorker implements AutoCloseable {
   void watch() {
     ConnectorStateInfo status = herder.connectorStatus(connector);
     if (status.connector().state().equals(FAILED)) {
-      health.end("The sink failed: " + cause(status.connector().trace()).group(2));
+      health.end("The sink failed: " + SinkTrace.of(status.connector().trace()).words());
     }
     for (ConnectorStateInfo.TaskState task : status.tasks()) {
       if (task.state().equals(FAILED)) {
-        MatchResult cause = cause(task.trace());
-        // The sink waits by itself for all that can pass, so its own word is final.
-        boolean mayPass = cause.group(1).startsWith("org.apache.kafka.");
-        String words = cause.group(2) == null ? cause.group(1) : cause.group(2);
-        if (health.failed("The sink", status.tasks().size(), words, mayPass)) {
+        SinkTrace trace = SinkTrace.of(task.trace());
+        if (health.failed("The sink", status.tasks().size(), trace.words(), trace.mayPass())) {
           herder.restartTask(new ConnectorTaskId(connector, task.id()), new FutureCallback<>());
         }
       }
     }
-  }
-
-  /** Starloom's own exception in a trace, else the first cause. */
-  private static MatchResult cause(String trace) {
-    return CAUSE
-        .matcher(trace)
-        .results()
-        .reduce((outer, inner) -> outer.group(1).startsWith("dev.starloom.") ? outer : inner)
-        .orElseThrow(() -> new Failure("The sink failed: " + trace));
   }
 
   @Override
