@@ -168,7 +168,7 @@ final class Admission {
     cluster.create(wanted.values());
 
     Map<String, String> ids = newIds(cleared.innerTopics().values());
-    var offsets = new DrainOffsets(cluster.admin());
+    var offsets = new ClusterOffsets(cluster.admin());
     Map<String, Epoch.Offsets> starts =
         positions(sources, allNew ? all -> Map.of() : offsets::starts);
     Map<String, Epoch.Offsets> ends =
@@ -220,7 +220,7 @@ final class Admission {
   /** Those of the widest source. One that does not exist yet is about to get the model's count. */
   private int sourcePartitions() {
     Map<String, TopicDescription> found =
-        inner.existing(sources.stream().filter(existing::contains).toList());
+        cluster.describeExisting(sources.stream().filter(existing::contains).toList());
     return sources.stream()
         .map(found::get)
         .mapToInt(topic -> topic == null ? plan.partitions() : topic.partitions().size())

@@ -55,7 +55,7 @@ public final class Checkup {
     if (site.kafka().isEmpty()) {
       return List.of("embedded");
     }
-    try (var cluster = new Cluster(site.kafka().get(), false, site.settings())) {
+    try (var cluster = Cluster.outside(site)) {
       site.checkCluster(cluster.id());
       var lines = new ArrayList<>(List.of(cluster.address()));
       TopicPlan.of(model, site, cluster)

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -52,6 +53,11 @@ final class Cluster implements AutoCloseable {
           "No client can be made for Kafka at %s: %s. Check --kafka and the kafka.* settings."
               .formatted(address, Failure.describe(e)));
     }
+  }
+
+  /** For a site that does not use the embedded broker. */
+  static Cluster outside(Site site) {
+    return new Cluster(site.kafka().orElseThrow(), false, site.settings());
   }
 
   static Map<String, String> clientSettings(String address, boolean embedded, Settings given) {
@@ -114,15 +120,8 @@ final class Cluster implements AutoCloseable {
         .createTopics(topics)
         .values()
         .forEach(
-            (name, created) -> {
-              try {
-                await(created, "create the topic " + name);
-              } catch (Failure e) {
-                if (!(e.getCause() instanceof TopicExistsException)) {
-                  throw e;
-                }
-              }
-            });
+            (name, created) ->
+                awaitUnless(TopicExistsException.class, created, "create the topic " + name));
   }
 
   TopicDescription describe(String topic) {
@@ -141,6 +140,19 @@ final class Cluster implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Leaves out the topics that do not exist. */
+  Map<String, TopicDescription> describeExisting(Collection<String> topics) {
+    var found = new HashMap<String, TopicDescription>();
+    admin
+        .describeTopics(topics)
+        .topicNameValues()
+        .forEach(
+            (name, answer) ->
+                awaitUnless(UnknownTopicOrPartitionException.class, answer, "describe " + name)
+                    .ifPresent(topic -> found.put(name, topic)));
+    return found;
   }
 
   void send(List<ProducerRecord<byte[], byte[]>> records) {
@@ -184,6 +196,19 @@ final class Cluster implements AutoCloseable {
           "Kafka at %s: could not %s: %s.%s"
               .formatted(address, action, Failure.describe(cause), wayOut(cause)),
           cause);
+    }
+  }
+
+  /** Empty if the answer is a failure of the harmless kind. */
+  <T> Optional<T> awaitUnless(
+      Class<? extends Exception> harmless, Future<T> answer, String action) {
+    try {
+      return Optional.ofNullable(await(answer, action));
+    } catch (Failure e) {
+      if (harmless.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 

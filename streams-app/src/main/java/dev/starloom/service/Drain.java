@@ -28,7 +28,7 @@ public final class Drain implements AutoCloseable {
   private final Map<String, Object> kafka;
   private final @Nullable Supplier<Map<TopicPartition, Long>> sinkOffsets;
   private final Admin admin;
-  private final DrainOffsets offsets;
+  private final ClusterOffsets offsets;
 
   /**
    * The longest chain of messages that one record can cause: to its owner, an ask and an answer for
@@ -48,7 +48,7 @@ public final class Drain implements AutoCloseable {
     this.sinkOffsets = sinkOffsets;
     topics = Topics.of(model);
     admin = Admin.create(kafka);
-    offsets = new DrainOffsets(admin);
+    offsets = new ClusterOffsets(admin);
     longestChain = 4 + 4 * Plan.of(model).lookupDepth();
   }
 

@@ -74,7 +74,7 @@ final class DrainBarriers implements AutoCloseable {
     Map<TopicPartition, Future<RecordMetadata>> sent = new HashMap<>();
     barriers.forEach((id, hop) -> sent.put(hop, producer.send(Barriers.barrier(hop, id))));
     Map<TopicPartition, Long> after = new HashMap<>();
-    sent.forEach((hop, written) -> after.put(hop, DrainOffsets.answer(written).offset() + 1));
+    sent.forEach((hop, written) -> after.put(hop, ClusterOffsets.answer(written).offset() + 1));
     return after;
   }
 }

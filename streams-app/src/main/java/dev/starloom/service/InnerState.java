@@ -15,14 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.TopicCollection;
@@ -31,7 +29,6 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.UnknownTopicIdException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -80,20 +77,10 @@ final class InnerState {
   /** The ids of those that exist now. */
   Map<String, String> ids() {
     var ids = new TreeMap<String, String>();
-    existing(names()).forEach((name, topic) -> ids.put(name, topic.topicId().toString()));
+    cluster
+        .describeExisting(names())
+        .forEach((name, topic) -> ids.put(name, topic.topicId().toString()));
     return ids;
-  }
-
-  Map<String, TopicDescription> existing(Collection<String> names) {
-    var found = new HashMap<String, TopicDescription>();
-    admin
-        .describeTopics(names)
-        .topicNameValues()
-        .forEach(
-            (name, answer) ->
-                unless(UnknownTopicOrPartitionException.class, answer, "describe " + name)
-                    .ifPresent(topic -> found.put(name, topic)));
-    return found;
   }
 
   /** Streams would create the changelogs itself, but only after the epoch has needed their ids. */
@@ -133,14 +120,16 @@ final class InnerState {
       var grown =
           admin.createPartitions(Map.of(changelog, NewPartitions.increaseTo(sourcePartitions)));
       // Another instance may have been quicker.
-      unless(InvalidPartitionsException.class, grown.all(), "add partitions to " + changelog);
+      cluster.awaitUnless(
+          InvalidPartitionsException.class, grown.all(), "add partitions to " + changelog);
     }
   }
 
   /** The hosts of the instances in the group. */
   List<String> instances() {
     var groups = admin.describeConsumerGroups(List.of(model.name())).all();
-    return unless(GroupIdNotFoundException.class, groups, "describe the group " + model.name())
+    return cluster
+        .awaitUnless(GroupIdNotFoundException.class, groups, "describe the group " + model.name())
         .stream()
         .flatMap(described -> described.values().stream())
         .flatMap(group -> group.members().stream())
@@ -180,9 +169,9 @@ final class InnerState {
   void clear(Collection<String> topicIds) {
     abortTransactions();
     // A first start has no offsets, and so needs no right to delete a group.
-    if (!new DrainOffsets(admin).committed(model.name()).isEmpty()) {
+    if (!new ClusterOffsets(admin).committed(model.name()).isEmpty()) {
       // This fails if the group has members, so it goes before the topics.
-      unless(
+      cluster.awaitUnless(
           GroupIdNotFoundException.class,
           admin.deleteConsumerGroups(List.of(model.name())).all(),
           "delete the group " + model.name() + ", whose instances must all be stopped");
@@ -191,7 +180,8 @@ final class InnerState {
         .deleteTopics(TopicCollection.ofTopicIds(topicIds.stream().map(Uuid::fromString).toList()))
         .topicIdValues()
         .values()
-        .forEach(gone -> unless(UnknownTopicIdException.class, gone, "delete " + names()));
+        .forEach(
+            gone -> cluster.awaitUnless(UnknownTopicIdException.class, gone, "delete " + names()));
   }
 
   /** One that a killed instance left open would hold up readers, or commit its offsets later. */
@@ -207,18 +197,6 @@ final class InnerState {
             .toList();
     if (!open.isEmpty()) {
       cluster.await(admin.fenceProducers(open).all(), "abort the transactions " + open);
-    }
-  }
-
-  private <T> Optional<T> unless(
-      Class<? extends Exception> harmless, Future<T> answer, String action) {
-    try {
-      return Optional.ofNullable(cluster.await(answer, action));
-    } catch (Failure e) {
-      if (harmless.isInstance(e.getCause())) {
-        return Optional.empty();
-      }
-      throw e;
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.starloom.service;
 
 import dev.starloom.model.Model;
-import dev.starloom.service.StateDirectory.Announcement;
 import dev.starloom.topology.Topics;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,18 +51,12 @@ public final class Lag implements AutoCloseable {
     Optional<Map<String, ?>> kafka =
         site.kafka().map(address -> Cluster.clientSettings(address, false, site.settings()));
     return kafka
-        .or(
-            () ->
-                site.state()
-                    .announcement()
-                    .filter(Announcement::alwaysOn)
-                    .flatMap(RemoteService::greet)
-                    .map(RemoteService::kafka))
+        .or(() -> RemoteService.of(site.state()).map(RemoteService::kafka))
         .map(settings -> new Lag(model, settings));
   }
 
   public Reading read() {
-    DrainOffsets offsets = new DrainOffsets(admin);
+    ClusterOffsets offsets = new ClusterOffsets(admin);
     List<TopicPartition> partitions = offsets.partitions(topics);
     Map<TopicPartition, Long> committed = offsets.committed(group);
     Map<TopicPartition, Long> starts = offsets.starts(partitions);

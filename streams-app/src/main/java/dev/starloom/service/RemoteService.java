@@ -51,8 +51,15 @@ final class RemoteService implements Session {
     return greeting;
   }
 
+  /**
+   * The directory's always-on service. A brief one is not joined, since it may stop at any moment.
+   */
+  static Optional<RemoteService> of(StateDirectory state) {
+    return state.announcement().filter(Announcement::alwaysOn).flatMap(RemoteService::greet);
+  }
+
   /** Empty if the service does not answer. */
-  static Optional<RemoteService> greet(Announcement service) {
+  private static Optional<RemoteService> greet(Announcement service) {
     var client = new ServiceClient(service);
     var greeting = new ArrayList<Frame>();
     return client.call(Wire.HELLO, List.of(), greeting::add)

@@ -6,7 +6,6 @@ import dev.starloom.lifecycle.Ledger;
 import dev.starloom.lifecycle.Outline;
 import dev.starloom.model.Model;
 import dev.starloom.service.Parts.Stage;
-import dev.starloom.service.StateDirectory.Announcement;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +82,7 @@ public final class Replay {
 
   private static Cluster connect(Model model, Site site, Parts parts) {
     if (site.kafka().isPresent()) {
-      return parts.keep(Stage.CLIENTS, new Cluster(site.kafka().get(), false, site.settings()));
+      return parts.keep(Stage.CLIENTS, Cluster.outside(site));
     }
     StateDirectory state = site.state();
     return Turns.await(
@@ -95,16 +94,12 @@ public final class Replay {
               turn.map(lock -> Foundation.startBroker(site, parts))
                   .or(
                       () ->
-                          service(state)
+                          RemoteService.of(state)
                               .map(s -> String.valueOf(s.kafka().get("bootstrap.servers"))))
                   .map(at -> parts.keep(Stage.CLIENTS, new Cluster(at, true, site.settings())));
           turn.ifPresent(lock -> cluster.orElseThrow().evictMembers(List.of(model.name())));
           return cluster;
         });
-  }
-
-  private static Optional<RemoteService> service(StateDirectory state) {
-    return state.announcement().filter(Announcement::alwaysOn).flatMap(RemoteService::greet);
   }
 
   private List<String> preview() {
@@ -121,7 +116,7 @@ public final class Replay {
     if (resumes()) {
       return lines;
     }
-    if (service(site.state()).isPresent()) {
+    if (RemoteService.of(site.state()).isPresent()) {
       throw running("the state directory " + site.state());
     }
     List<String> hosts = inner.runningInstances();

@@ -21,14 +21,14 @@ import org.apache.kafka.common.config.TopicConfig;
 final class SourceHistory {
   private final Model model;
   private final Cluster cluster;
-  private final DrainOffsets offsets;
+  private final ClusterOffsets offsets;
   private final List<String> present;
   private final Map<String, TopicDescription> topics;
 
   SourceHistory(Model model, Cluster cluster) {
     this.model = model;
     this.cluster = cluster;
-    offsets = new DrainOffsets(cluster.admin());
+    offsets = new ClusterOffsets(cluster.admin());
     Set<String> existing = cluster.topics();
     present = Topics.of(model).sources().stream().filter(existing::contains).toList();
     topics = new TreeMap<>(cluster.describe(present));

@@ -49,7 +49,7 @@ final class StoredModel {
     if (site.kafka().isEmpty()) {
       return inCopy(site);
     }
-    try (var cluster = new Cluster(site.kafka().get(), false, site.settings())) {
+    try (var cluster = Cluster.outside(site)) {
       return inLedger(model, cluster);
     }
   }

@@ -1,7 +1,6 @@
 package dev.starloom.service;
 
 import dev.starloom.model.Model;
-import dev.starloom.service.StateDirectory.Announcement;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -26,11 +25,7 @@ final class Turns {
             return Optional.of(
                 Service.start(model, options, Service.Mode.BRIEF, new Parts(), lock::get));
           }
-          // A brief service is not joined, since it may stop at any moment.
-          return state
-              .announcement()
-              .filter(Announcement::alwaysOn)
-              .flatMap(RemoteService::greet)
+          return RemoteService.of(state)
               .map(service -> admitted(service, model, new Site(model, options)));
         });
   }
@@ -38,7 +33,7 @@ final class Turns {
   private static Session admitted(RemoteService service, Model model, Site site) {
     StoredModel.requireRunning(model, site);
     if (site.hasNewKafkaAddress()) {
-      try (var cluster = new Cluster(site.kafka().orElseThrow(), false, site.settings())) {
+      try (var cluster = Cluster.outside(site)) {
         site.checkCluster(cluster.id());
       }
     }

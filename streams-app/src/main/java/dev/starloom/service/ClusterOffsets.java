@@ -16,11 +16,11 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 
-/** The questions about offsets that a {@link Drain} asks the cluster. */
-final class DrainOffsets {
+/** What a cluster says about its topics' offsets and its groups' positions. */
+final class ClusterOffsets {
   private final Admin admin;
 
-  DrainOffsets(Admin admin) {
+  ClusterOffsets(Admin admin) {
     this.admin = admin;
   }
 
