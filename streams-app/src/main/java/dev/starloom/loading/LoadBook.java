@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.starloom.loading.Inspection.Findings;
 import dev.starloom.model.Model;
+import dev.starloom.model.Target;
 import dev.starloom.rules.Times;
 import dev.starloom.schemas.RowWriter;
 import dev.starloom.schemas.TableSpec;
@@ -126,10 +127,18 @@ final class LoadBook {
         .forEach(
             (target, outcome) ->
                 targets
-                    .putObject(target.name())
+                    .putObject(label(target, file))
                     .put("accepted", outcome.accepted)
                     .put("filtered", outcome.filtered)
                     .put("invalid", outcome.invalid));
     return targets.toString();
+  }
+
+  /** A target's name, or its table's if a dimension and a fact that read the file share one. */
+  private static String label(Target target, Findings file) {
+    boolean shared =
+        file.outcomes().keySet().stream()
+            .anyMatch(other -> !other.equals(target) && other.name().equals(target.name()));
+    return shared ? target.table() : target.name();
   }
 }
