@@ -16,21 +16,11 @@ import org.jspecify.annotations.Nullable;
  * Runs a {@link Step}: drops repeated records, gives it time for its jobs, and paces the commits.
  */
 final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, byte[]> {
-  private static final Duration TICK = Duration.ofMillis(5);
+  private static final Duration TICK = Duration.ofMillis(10);
 
-  /** A thread that processes fewer records than this in a tick has no backlog. */
-  private static final int QUIET_RECORDS = 100;
-
-  private static final long QUIET_COMMIT_MS = 100;
-
-  /** A commit covers all tasks of a thread, so it is the thread that is busy or quiet. */
-  private static final ThreadLocal<Pace> PACE = ThreadLocal.withInitial(Pace::new);
-
-  private static final class Pace {
-    private long records;
-    private long recordsAtCommit;
-    private long committedAt;
-  }
+  /** A commit covers all tasks of a thread, so it is the thread that is busy or not. */
+  private static final ThreadLocal<Pace> PACE =
+      ThreadLocal.withInitial(() -> new Pace(System.nanoTime()));
 
   private final Wiring wiring;
   private final String name;
@@ -74,7 +64,6 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     private final Activity activity;
     private final Step step;
     private @Nullable Cancellable ticking;
-    private long recordsAtTick;
     private boolean consumed;
     private boolean uncommitted;
 
@@ -100,6 +89,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     }
 
     void process(Record<byte[], byte[]> record) {
+      long start = System.nanoTime();
       RecordMetadata place = context.recordMetadata().orElseThrow();
       if (marks.isNew(place)) {
         step.process(
@@ -107,7 +97,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
                 place, record.timestamp(), record.key(), record.value(), record.headers()));
         store.flushIfFull();
       }
-      pace.records++;
+      pace.processed(start, System.nanoTime());
       consumed = true;
       uncommitted = true;
       if (ticking == null) {
@@ -115,7 +105,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
       }
     }
 
-    private void tick(long now) {
+    private void tick() {
       if (!consumed) {
         // Only the offsets in a transaction let Kafka fence a task that has moved elsewhere.
         step.nudge();
@@ -123,11 +113,15 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
         stopTicking();
         return;
       }
-      uncommitted |= step.isBusy();
+      boolean busy = step.isBusy();
+      long start = System.nanoTime();
       boolean awaited = step.work();
-      boolean quiet = pace.records - recordsAtTick < QUIET_RECORDS && !step.isBusy();
-      recordsAtTick = pace.records;
-      if (awaited || (quiet && uncommitted && now - pace.committedAt >= QUIET_COMMIT_MS)) {
+      long end = System.nanoTime();
+      if (busy) {
+        pace.worked(start, end);
+        uncommitted = true;
+      }
+      if (awaited || (uncommitted && pace.hasTimeToCommit(end))) {
         context.commit();
         uncommitted = false;
       }
@@ -139,15 +133,12 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
 
     private void beforeCommit() {
       store.flush();
-      activity.countRecords(pace.records - pace.recordsAtCommit);
-      pace.recordsAtCommit = pace.records;
-      pace.committedAt = context.currentSystemTimeMs();
+      activity.countRecords(pace.committing(System.nanoTime()));
       uncommitted = false;
     }
 
     private void startTicking() {
-      recordsAtTick = pace.records;
-      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
+      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> tick());
     }
 
     private void stopTicking() {
