@@ -6,15 +6,12 @@ import static org.awaitility.Awaitility.await;
 import dev.starloom.connectors.PostgresServer;
 import dev.starloom.connectors.sink.Warehouse;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,7 +55,10 @@ class ConnectPluginIT {
       String ours = postgres.url("postgres");
       starloom.with("STARLOOM_WAREHOUSE", ours);
       Map<String, String> ready = starloom.start("run", "shop.yaml", "--no-sink").awaitReady();
-      String plugins = unzipPlugin() + "," + Path.of("target/stock-plugins").toAbsolutePath();
+      String plugins =
+          ConnectWorker.unzipPlugin(directory)
+              + ","
+              + Path.of("target/stock-plugins").toAbsolutePath();
       String other = postgres.createDatabase();
       Map<String, String> secrets =
           Map.of("STARLOOM_WAREHOUSE", ours, "MART_PASSWORD", PostgresServer.PASSWORD);
@@ -135,18 +135,6 @@ class ConnectPluginIT {
         .replace("http://registry:8081", registry)
         .replace("jdbc:postgresql://db/mart", postgres.address(database))
         .replace("\"loader\"", '"' + PostgresServer.USER + '"');
-  }
-
-  private Path unzipPlugin() throws IOException {
-    Path plugins = Files.createDirectory(directory.resolve("plugins"));
-    try (var zips = Files.newDirectoryStream(Path.of("../connectors/target"), "*-plugin.zip");
-        FileSystem zip = FileSystems.newFileSystem(zips.iterator().next());
-        Stream<Path> entries = Files.walk(zip.getPath("starloom-connectors"))) {
-      for (Path entry : entries.toList()) {
-        Files.copy(entry, plugins.resolve(entry.toString()));
-      }
-    }
-    return plugins;
   }
 
   private static ConditionFactory patiently() {

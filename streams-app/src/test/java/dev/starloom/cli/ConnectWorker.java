@@ -11,6 +11,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +20,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Kafka's own distributed Connect worker, in a process that has nothing of Starloom's. */
 final class ConnectWorker implements AutoCloseable {
@@ -73,6 +76,19 @@ final class ConnectWorker implements AutoCloseable {
     builder.environment().putAll(environment);
     log = directory.resolve("worker.log");
     process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  /** Unpacks the build's zip, and returns the directory for a plugin path. */
+  static Path unzipPlugin(Path directory) throws IOException {
+    Path plugins = Files.createDirectory(directory.resolve("plugins"));
+    try (var zips = Files.newDirectoryStream(Path.of("../connectors/target"), "*-plugin.zip");
+        FileSystem zip = FileSystems.newFileSystem(zips.iterator().next());
+        Stream<Path> entries = Files.walk(zip.getPath("starloom-connectors"))) {
+      for (Path entry : entries.toList()) {
+        Files.copy(entry, plugins.resolve(entry.toString()));
+      }
+    }
+    return plugins;
   }
 
   void awaitReady() throws IOException {

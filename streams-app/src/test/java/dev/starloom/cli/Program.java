@@ -20,6 +20,8 @@ import java.util.stream.Collectors;
 
 /** The packaged program, run as a user would in a directory. Closing kills what still runs. */
 public final class Program implements AutoCloseable {
+  static final Path PACKAGED = Path.of("target/launch/bin/starloom").toAbsolutePath();
+
   private static final Duration PATIENCE = Duration.ofSeconds(120);
 
   private final Path script;
@@ -38,7 +40,7 @@ public final class Program implements AutoCloseable {
 
   /** The program that {@code mvn package} has laid out. */
   public Program(Path directory) {
-    this(Path.of("target/launch/bin/starloom"), directory);
+    this(PACKAGED, directory);
   }
 
   public Program(Path script, Path directory) {
@@ -85,7 +87,12 @@ public final class Program implements AutoCloseable {
 
   @Override
   public void close() {
-    processes.forEach(process -> process.destroyForcibly().onExit().join());
+    for (Process process : processes) {
+      if (process.isAlive()) {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+      }
+      process.destroyForcibly().onExit().join();
+    }
   }
 
   /** A command that has been started. */

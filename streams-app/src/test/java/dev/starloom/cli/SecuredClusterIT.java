@@ -2,16 +2,6 @@ package dev.starloom.cli;
 
 import static dev.starloom.embedded.SecuredCluster.KAFKA_PASSWORD;
 import static dev.starloom.embedded.SecuredCluster.REGISTRY_PASSWORD;
-import static org.apache.kafka.common.acl.AclOperation.CREATE;
-import static org.apache.kafka.common.acl.AclOperation.DELETE;
-import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
-import static org.apache.kafka.common.acl.AclOperation.READ;
-import static org.apache.kafka.common.acl.AclOperation.WRITE;
-import static org.apache.kafka.common.resource.PatternType.LITERAL;
-import static org.apache.kafka.common.resource.PatternType.PREFIXED;
-import static org.apache.kafka.common.resource.ResourceType.GROUP;
-import static org.apache.kafka.common.resource.ResourceType.TOPIC;
-import static org.apache.kafka.common.resource.ResourceType.TRANSACTIONAL_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.cli.Program.Outcome;
@@ -32,16 +22,10 @@ class SecuredClusterIT {
   @TempDir Path directory;
   private Program starloom;
 
-  /** The ACLs are those that docs/configuration.md lists. */
   @BeforeAll
   static void start(@TempDir Path estate) throws Exception {
     cluster = new SecuredCluster(estate);
-    cluster.allow(TOPIC, PREFIXED, "shop.", CREATE, READ, WRITE, DESCRIBE_CONFIGS);
-    cluster.allow(TOPIC, PREFIXED, "shop-", CREATE, READ, WRITE, DESCRIBE_CONFIGS, DELETE);
-    cluster.allow(GROUP, LITERAL, "shop", READ);
-    cluster.allow(GROUP, PREFIXED, "shop-", READ);
-    cluster.allow(GROUP, LITERAL, "connect-shop-warehouse", READ);
-    cluster.allow(TRANSACTIONAL_ID, PREFIXED, "shop-", WRITE);
+    cluster.allowModel("shop");
   }
 
   @AfterAll

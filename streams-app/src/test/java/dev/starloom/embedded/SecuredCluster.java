@@ -1,6 +1,16 @@
 package dev.starloom.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.kafka.common.acl.AclOperation.CREATE;
+import static org.apache.kafka.common.acl.AclOperation.DELETE;
+import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
+import static org.apache.kafka.common.acl.AclOperation.READ;
+import static org.apache.kafka.common.acl.AclOperation.WRITE;
+import static org.apache.kafka.common.resource.PatternType.LITERAL;
+import static org.apache.kafka.common.resource.PatternType.PREFIXED;
+import static org.apache.kafka.common.resource.ResourceType.GROUP;
+import static org.apache.kafka.common.resource.ResourceType.TOPIC;
+import static org.apache.kafka.common.resource.ResourceType.TRANSACTIONAL_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.BasicAuthenticator;
@@ -31,7 +41,7 @@ import org.apache.kafka.common.resource.ResourceType;
 
 /**
  * Someone else's estate, for tests: a broker with SASL over TLS and ACLs, and a registry behind TLS
- * and basic auth. The user {@code etl} may do only what {@link #allow} has granted.
+ * and basic auth. The user {@code etl} may do only what {@link #allowModel} has granted.
  */
 public final class SecuredCluster implements AutoCloseable {
   public static final String KAFKA_PASSWORD = "kafka-s3cret";
@@ -95,7 +105,17 @@ public final class SecuredCluster implements AutoCloseable {
     return String.join("\n", lines);
   }
 
-  public void allow(ResourceType type, PatternType match, String name, AclOperation... operations)
+  /** Grants the ACLs that docs/configuration.md lists, and no others. */
+  public void allowModel(String name) throws Exception {
+    allow(TOPIC, PREFIXED, name + ".", CREATE, READ, WRITE, DESCRIBE_CONFIGS);
+    allow(TOPIC, PREFIXED, name + "-", CREATE, READ, WRITE, DESCRIBE_CONFIGS, DELETE);
+    allow(GROUP, LITERAL, name, READ);
+    allow(GROUP, PREFIXED, name + "-", READ);
+    allow(GROUP, LITERAL, "connect-" + name + "-warehouse", READ);
+    allow(TRANSACTIONAL_ID, PREFIXED, name + "-", WRITE);
+  }
+
+  private void allow(ResourceType type, PatternType match, String name, AclOperation... operations)
       throws Exception {
     var acls = new ArrayList<AclBinding>();
     for (AclOperation operation : operations) {
