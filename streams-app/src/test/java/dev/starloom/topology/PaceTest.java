@@ -1,0 +1,40 @@
+package dev.starloom.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class PaceTest {
+  private static final long MS = 1_000_000;
+
+  private final Pace pace = new Pace(0);
+
+  @Test
+  void backlogOfFewSlowRecordsKeepsItsTransactionOpen() {
+    for (long at = 0; at < 900; at += 10) {
+      pace.processed(at * MS, (at + 6) * MS);
+      assertThat(pace.hasTimeToCommit((at + 9) * MS)).isFalse();
+    }
+  }
+
+  @Test
+  void trickleThatNeverPausesIsCommittedEarly() {
+    for (long at = 0; at < 250; at += 10) {
+      pace.processed(at * MS, (at + 1) * MS);
+    }
+
+    assertThat(pace.hasTimeToCommit(245 * MS)).isFalse();
+    assertThat(pace.hasTimeToCommit(250 * MS)).isTrue();
+  }
+
+  @Test
+  void threadThatFallsIdleCommitsButNotRightAfterACommit() {
+    pace.processed(0, 400 * MS);
+    assertThat(pace.hasTimeToCommit(420 * MS)).isTrue();
+    assertThat(pace.committing(420 * MS)).isOne();
+
+    pace.processed(430 * MS, 431 * MS);
+    assertThat(pace.hasTimeToCommit(460 * MS)).isFalse();
+    assertThat(pace.hasTimeToCommit(520 * MS)).isTrue();
+  }
+}
