@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param missing the rows that hold up the most facts
  * @param parked the oldest parked facts
  * @param batches the latest
+ * @param faults why the sink has stopped loading, if it has
  */
 public record Status(
     int format,
@@ -27,7 +28,8 @@ public record Status(
     List<Missing> missing,
     List<ParkedFact> parked,
     List<Reject.Group> rejects,
-    List<Batch> batches) {
+    List<Batch> batches,
+    List<String> faults) {
 
   /**
    * @param lag its unread records; null if the broker was not asked, or if no target reads it
@@ -86,7 +88,8 @@ public record Status(
         troubles.missing(),
         troubles.oldestParked(),
         troubles.rejects(),
-        totals.recent());
+        totals.recent(),
+        totals.faults());
   }
 
   private static Table table(Target target, Totals totals, Troubles troubles) {

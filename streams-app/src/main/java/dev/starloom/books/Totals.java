@@ -11,8 +11,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code audit_batches} says of the tables. Reading it touches none of them. */
-public record Totals(Map<String, Total> byTable, List<Status.Batch> recent) {
+/**
+ * What the sink's books say of the tables. Reading it touches none of them.
+ *
+ * @param faults why the sink has stopped loading, if it has
+ */
+public record Totals(Map<String, Total> byTable, List<Status.Batch> recent, List<String> faults) {
+  private static final String FAULTS =
+      "SELECT DISTINCT fault FROM starloom_offsets WHERE fault IS NOT NULL ORDER BY 1";
   private static final String SUMS =
       "SELECT table_name, sum(inserted - deleted),"
           + " max(CASE WHEN inserted + updated + deleted > 0 THEN finished_at END),"
@@ -31,14 +37,20 @@ public record Totals(Map<String, Total> byTable, List<Status.Batch> recent) {
     List<Object> tables = model.targets().stream().<Object>map(Target::table).toList();
     List<Rows> results =
         warehouse.query(
-            List.of(Query.of(SUMS), new Query(RECENT.formatted(Sql.marks(tables)), tables)));
+            List.of(
+                Query.of(SUMS),
+                new Query(RECENT.formatted(Sql.marks(tables)), tables),
+                Query.of(FAULTS)));
     Map<String, Total> byTable = new HashMap<>();
     Cells.of(results.get(0))
         .forEach(
             row ->
                 byTable.put(
                     row.text(0), new Total(row.number(1), row.optionalMoment(2), row.number(3))));
-    return new Totals(byTable, Cells.of(results.get(1)).stream().map(Totals::batch).toList());
+    return new Totals(
+        byTable,
+        Cells.of(results.get(1)).stream().map(Totals::batch).toList(),
+        Cells.of(results.get(2)).stream().map(row -> row.text(0)).toList());
   }
 
   private static Status.Batch batch(Cells row) {

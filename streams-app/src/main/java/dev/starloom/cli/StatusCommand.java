@@ -62,6 +62,10 @@ final class StatusCommand extends Verb {
   }
 
   private static void print(Status status, Sheet sheet) {
+    for (String fault : status.faults()) {
+      sheet.line(fault);
+      sheet.line("");
+    }
     sheet.table(
         "",
         "source,lag,topic",

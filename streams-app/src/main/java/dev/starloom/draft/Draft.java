@@ -6,6 +6,7 @@ import dev.starloom.model.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -62,7 +63,7 @@ public final class Draft {
 
     Map<Sample, String> dimensions = new LinkedHashMap<>();
     Names names = new Names(TARGET_BYTES);
-    star.dimensions().forEach(primary -> dimensions.put(primary, names.take(primary.name())));
+    star.dimensions().forEach(primary -> dimensions.put(primary, names.take(targetName(primary))));
     String calendar = names.take("date", "calendar");
     writeDimensions(dimensions, calendar);
     writeFacts(dimensions, calendar);
@@ -101,9 +102,14 @@ public final class Draft {
       for (Shape rows : factsOf(sample)) {
         String suffix = rows.array.isEmpty() ? "" : "_" + Words.of(rows.array).snakeCase();
         new FactDraft(sample, rows, star, lookups, yaml)
-            .write(names.take(sample.name() + suffix), dimensions, calendar);
+            .write(names.take(targetName(sample) + suffix), dimensions, calendar);
       }
     }
+  }
+
+  /** The file's name in a spelling that SQL needs no quotes for. */
+  private static String targetName(Sample sample) {
+    return sample.name().toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "_");
   }
 
   private List<Shape> factsOf(Sample sample) {

@@ -51,6 +51,15 @@ class DraftTest {
     return ModelFile.parse(text(), "draft");
   }
 
+  @Test
+  void tablesNeedNoQuotesWhateverTheFilesAreCalled() throws IOException {
+    file("Customers.csv", "customer_id,name", "1,Ada", "2,Bo");
+    file("Order lines.csv", "line_id,customer_id,amount", "1,1,2.50", "2,1,4.00", "3,2,1.00");
+
+    assertThat(draft().targets().stream().map(target -> target.table()))
+        .containsExactly("dim_customers", "fact_order_lines");
+  }
+
   private static Dimension.Sourced dimension(Model model, String name) {
     return (Dimension.Sourced)
         model.dimensions().stream().filter(one -> one.name().equals(name)).findAny().orElseThrow();

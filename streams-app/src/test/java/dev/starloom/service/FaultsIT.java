@@ -3,6 +3,7 @@ package dev.starloom.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.starloom.books.Totals;
 import dev.starloom.cli.Shop;
 import dev.starloom.connectors.PostgresServer;
 import java.math.BigDecimal;
@@ -66,6 +67,10 @@ class FaultsIT {
 
     assertThatThrownBy(shop::awaitCaughtUp).hasMessageContaining("no_refunds");
     assertThat(shop.service().unready().orElseThrow()).contains("no_refunds");
+    assertThat(Totals.read(shop.model(), shop.service()).faults())
+        .singleElement()
+        .asString()
+        .contains("no_refunds");
 
     postgres.execute(database, "ALTER TABLE fact_sales DROP CONSTRAINT no_refunds");
     assertThat(shop.rows("SELECT order_id FROM fact_sales")).containsExactly(List.of(1L));
