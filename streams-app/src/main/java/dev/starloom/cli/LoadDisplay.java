@@ -4,6 +4,7 @@ import static dev.starloom.model.Wording.printable;
 
 import dev.starloom.loading.Onlooker;
 import java.io.PrintWriter;
+import java.time.Duration;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -33,6 +34,8 @@ final class LoadDisplay implements Onlooker {
           new ProgressBarBuilder()
               .setTaskName(printable(step.substring(0, Math.min(step.length(), LONGEST_STEP))))
               .setInitialMax(PERCENT)
+              // Another thread draws at once, and a step in mid-frame would leave it half updated.
+              .startsFrom((long) (share * PERCENT), Duration.ZERO)
               .setStyle(ProgressBarStyle.ASCII)
               .setUpdateIntervalMillis(200)
               .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))

@@ -11,8 +11,10 @@ import java.util.regex.Pattern;
  * @param words its message, or that name if it has none
  */
 record SinkTrace(String exception, String words) {
+  // Kafka's API exceptions have no frames, so a message may also end at the next cause or the end.
   private static final Pattern CAUSE =
-      Pattern.compile("(?ms)^(?:Caused by: )?([\\w.$]+)(?:: (.*?))?\\R\\t(?:at|\\.\\.\\.) ");
+      Pattern.compile(
+          "(?ms)^(?:Caused by: )?([\\w.$]+)(?:: (.*?))?(?=\\R\\t(?:at|\\.\\.\\.) |\\RCaused by: |\\R?\\z)");
 
   /** Starloom's own exception in a trace, else the first cause. */
   static SinkTrace of(String trace) {
