@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Names one member, looked-up row or fact: the number of its {@link Subject}, then the parts of its
- * natural key. Everything stored about it has these bytes as its prefix.
+ * natural key.
  */
 public final class Key implements Comparable<Key> {
   private static final Hasher64 HASHER = Hashing.xxh3_64();
@@ -46,6 +46,21 @@ public final class Key implements Comparable<Key> {
     Unpacker in = new Unpacker(bytes);
     in.count();
     return in.values(count);
+  }
+
+  /** The index of the byte in which its last part differs from the next value of its type. */
+  public int lowestByte() {
+    Unpacker in = new Unpacker(bytes);
+    in.count();
+    int last = 0;
+    while (in.hasMore()) {
+      last = in.position();
+      in.value();
+    }
+    // Packer.number writes the lowest bits first.
+    int tag = bytes[last];
+    boolean number = tag == Packer.LONG || tag == Packer.WHOLE || tag == Packer.DATE;
+    return number ? last + 1 : bytes.length - 1;
   }
 
   /** This key with more bytes after it. */

@@ -51,7 +51,11 @@ public final class Packer {
 
   /** Starts a message or stored value with the format's version. */
   public static Packer stamped() {
-    return new Packer(160).tag(FORMAT);
+    return stamped(160);
+  }
+
+  public static Packer stamped(int capacity) {
+    return new Packer(capacity).tag(FORMAT);
   }
 
   public Packer tag(int tag) {

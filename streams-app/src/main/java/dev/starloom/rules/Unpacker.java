@@ -19,8 +19,12 @@ public final class Unpacker {
 
   /** Opens a message or stored value, unless a later release wrote it. */
   public static Unpacker stamped(byte[] bytes) {
-    Unpacker in = new Unpacker(bytes);
-    int format = in.tag();
+    return new Unpacker(bytes).pastStamp();
+  }
+
+  /** Does the same for one that starts here. */
+  public Unpacker pastStamp() {
+    int format = tag();
     if (format != Packer.FORMAT) {
       throw new IllegalStateException(
           "Starloom's state has format "
@@ -29,11 +33,19 @@ public final class Unpacker {
               + Packer.FORMAT
               + ". Run the release that wrote it, or a later one.");
     }
-    return in;
+    return this;
   }
 
   public boolean hasMore() {
     return at < bytes.length;
+  }
+
+  int position() {
+    return at;
+  }
+
+  public void skip(int length) {
+    at += length;
   }
 
   public int tag() {

@@ -24,14 +24,14 @@ final class Broadcasts {
 
   private final Task task;
   private final Jobs jobs;
-  private final String timelinesHop;
-  private final String membersHop;
+  private final Hop timelinesHop;
+  private final Hop membersHop;
 
   Broadcasts(Task task, Jobs jobs) {
     this.task = task;
     this.jobs = jobs;
-    timelinesHop = task.topics().timelines();
-    membersHop = task.topics().members();
+    timelinesHop = task.outbox().hop(task.topics().timelines());
+    membersHop = task.outbox().hop(task.topics().members());
   }
 
   /** Publishes part of a row's timeline, if that changes it. */
@@ -39,7 +39,7 @@ final class Broadcasts {
     if (replacement.applyTo(published(dossier)) == null) {
       return;
     }
-    byte[] message = new Message.Tell(replacement).pack();
+    Message message = new Message.Tell(replacement);
     Series followers = Owned.FOLLOWERS.of(dossier);
     for (int partition = 0; partition < task.wiring().partitions(); partition++) {
       if (toEveryone || followers.get(partition) != null) {
@@ -58,7 +58,7 @@ final class Broadcasts {
 
   /** Tells a task that a row has one sighting for all time. */
   void tell(Key row, int partition, Sighting sighting) {
-    send(row, partition, new Message.Tell(Replacement.always(sighting.bare())).pack());
+    send(row, partition, new Message.Tell(Replacement.always(sighting.bare())));
   }
 
   /** Sends a task all that has been published of a row. */
@@ -83,7 +83,7 @@ final class Broadcasts {
     send(
         job.row(),
         job.partition(),
-        new Message.Tell(new Replacement(new Window(job.from(), time), steps)).pack());
+        new Message.Tell(new Replacement(new Window(job.from(), time), steps)));
     return time < Times.END ? new Job.Answer(job.row(), job.partition(), time) : null;
   }
 
@@ -95,9 +95,9 @@ final class Broadcasts {
     return new Timeline(Owned.PUBLISHED.of(dossier));
   }
 
-  private void send(Key row, int partition, byte[] message) {
+  private void send(Key row, int partition, Message message) {
     boolean forMembers =
         task.plan().subject(row) instanceof LookupPlan lookup && !lookup.servesFact();
-    task.outbox().sendTo(forMembers ? membersHop : timelinesHop, partition, row.bytes(), message);
+    (forMembers ? membersHop : timelinesHop).to(partition, row, message);
   }
 }

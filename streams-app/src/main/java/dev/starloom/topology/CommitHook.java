@@ -3,15 +3,18 @@ package dev.starloom.topology;
 import java.util.Map;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
+import org.apache.kafka.streams.processor.internals.ProcessorNode;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.internals.CacheFlushListener;
 import org.apache.kafka.streams.state.internals.CachedStateStore;
 
 /**
  * Tells a step that its transaction is about to commit, so that what it keeps in memory reaches the
- * changelog in that transaction. Kafka Streams tells that to nothing but a store's record cache, so
- * this is a store that holds nothing and poses as one. The interface is internal to Streams: {@code
- * RaceIT} fails if a new release stops calling it.
+ * changelog and the hops in that transaction. Kafka Streams tells that to nothing but a store's
+ * record cache, so this is a store that holds nothing and poses as one. The interfaces are internal
+ * to Streams: {@code RaceIT} fails if a new release stops calling them.
  */
 final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
   private final String name;
@@ -26,8 +29,22 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     return new Builder(name);
   }
 
-  void beforeCommit(Runnable action) {
-    this.action = action;
+  /**
+   * To be called by a processor as it is initialised. The action may forward records as it does.
+   */
+  void beforeCommit(ProcessorContext<?, ?> context, Runnable action) {
+    var inner = (InternalProcessorContext<?, ?>) context;
+    ProcessorNode<?, ?, ?, ?> processor = inner.currentNode();
+    this.action =
+        () -> {
+          ProcessorNode<?, ?, ?, ?> before = inner.currentNode();
+          inner.setCurrentNode(processor);
+          try {
+            action.run();
+          } finally {
+            inner.setCurrentNode(before);
+          }
+        };
   }
 
   @Override

@@ -27,19 +27,26 @@ final class Copies {
 
   private final Task task;
   private final Jobs jobs;
+  private final Hop membersHop;
   private final Dossiers dossiers;
   private final Dependents dependents;
 
   Copies(Task task, Jobs jobs, long cacheBytes) {
     this.task = task;
     this.jobs = jobs;
-    dossiers = new Dossiers(task.store(), true, cacheBytes);
-    dependents = new Dependents(task.store());
+    dossiers = Dossiers.copies(task.store(), cacheBytes);
+    membersHop = task.outbox().hop(task.topics().members());
+    dependents = new Dependents(task.store(), task.plan().subjects().size());
   }
 
   /** The {@link Sighting}s of a row so far. */
   Timeline timeline(Key row) {
     return new Timeline(dossiers.of(row).series(TIMELINE));
+  }
+
+  /** The same at one time, and quicker. */
+  byte[] sight(Key row, long time) {
+    return dossiers.at(row, TIMELINE, time);
   }
 
   /**
@@ -53,11 +60,7 @@ final class Copies {
     byte[] now = cause == null ? TO_HEAR : TO_INFER;
     if (before == null || before[0] < now[0]) {
       asked.put(0, now);
-      task.outbox()
-          .send(
-              task.topics().members(),
-              row.bytes(),
-              new Message.Ask(task.partition(), cause).pack());
+      membersHop.toMember(row, new Message.Ask(task.partition(), cause));
     }
   }
 
@@ -72,7 +75,8 @@ final class Copies {
     // Nothing depends on a row that this task has neither heard of nor asked for.
     boolean known = steps.ceiling(Times.BEGINNING) != null || dossier.series(ASKED).get(0) != null;
     Window changed = replacement.applyTo(new Timeline(steps));
-    if (changed != null && known) {
+    // Most new versions start after all the facts so far, and then the index is left unsorted.
+    if (changed != null && known && changed.from() <= dependents.latest(row)) {
       jobs.add(new Job.Restate(row, changed, dependents.mark(row), 0));
     }
   }

@@ -7,6 +7,7 @@ import dev.starloom.rules.Packer;
 import dev.starloom.rules.Unpacker;
 import dev.starloom.topology.PostingList.Posting;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,16 +27,18 @@ final class Dependents {
   private static final class Buckets {
     private final long[] first = new long[BUCKETS];
     private final long[] next = new long[BUCKETS];
+    private final long[] latest = new long[BUCKETS];
     private final @Nullable Packer[] appended = new Packer[BUCKETS];
     private boolean changed;
   }
 
   private final TaskStore store;
-  private final Map<Integer, Buckets> bySubject = new HashMap<>();
+  private final @Nullable Buckets[] bySubject;
 
-  Dependents(TaskStore store) {
+  Dependents(TaskStore store, int subjects) {
     this.store = store;
-    store.beforeFlush(() -> bySubject.forEach(this::write));
+    bySubject = new Buckets[subjects + 1];
+    store.beforeFlush(this::flush);
   }
 
   void add(Key row, long time, Key dependent) {
@@ -46,8 +49,14 @@ final class Dependents {
       chunk = Packer.stamped();
       buckets.appended[bucket] = chunk;
     }
+    buckets.latest[bucket] = Math.max(buckets.latest[bucket], time);
     int before = chunk.size();
     store.holding(chunk.bytes(row.bytes()).fixed(time).bytes(dependent.bytes()).size() - before);
+  }
+
+  /** A time after which the row has no posting. */
+  long latest(Key row) {
+    return bucketsOf(row).latest[bucket(row)];
   }
 
   /**
@@ -98,7 +107,13 @@ final class Dependents {
   }
 
   private Buckets bucketsOf(Key row) {
-    return bySubject.computeIfAbsent(row.subjectId(), this::read);
+    int subject = row.subjectId();
+    Buckets buckets = bySubject[subject];
+    if (buckets == null) {
+      buckets = read(subject);
+      bySubject[subject] = buckets;
+    }
+    return buckets;
   }
 
   private static int bucket(Key row) {
@@ -107,12 +122,23 @@ final class Dependents {
 
   private Buckets read(int subject) {
     Buckets buckets = new Buckets();
+    Arrays.fill(buckets.latest, Long.MIN_VALUE);
     Unpacker in = store.get(StoreKeys.bucketBounds(subject));
     for (int bucket = 0; in != null && bucket < BUCKETS; bucket++) {
       buckets.first[bucket] = in.number();
       buckets.next[bucket] = in.number();
+      buckets.latest[bucket] = in.fixed();
     }
     return buckets;
+  }
+
+  private void flush() {
+    for (int subject = 0; subject < bySubject.length; subject++) {
+      Buckets buckets = bySubject[subject];
+      if (buckets != null) {
+        write(subject, buckets);
+      }
+    }
   }
 
   private void write(int subject, Buckets buckets) {
@@ -127,7 +153,9 @@ final class Dependents {
     if (buckets.changed) {
       Packer out = Packer.stamped();
       for (int bucket = 0; bucket < BUCKETS; bucket++) {
-        out.number(buckets.first[bucket]).number(buckets.next[bucket]);
+        out.number(buckets.first[bucket])
+            .number(buckets.next[bucket])
+            .fixed(buckets.latest[bucket]);
       }
       store.put(StoreKeys.bucketBounds(subject), out);
       buckets.changed = false;

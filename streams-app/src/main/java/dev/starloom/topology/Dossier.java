@@ -22,19 +22,19 @@ final class Dossier {
   private static final int PAGE_BYTES = 8 << 10;
   private static final int ROOT = 0;
 
-  private final Dossiers shelf;
+  private final Dossiers dossiers;
   private final Key row;
   private final Page root;
 
   /** The pages after the root; null while there are none. */
   private @Nullable Overflow overflow;
 
+  /** The root as it is stored; null if it is not. */
+  private final byte @Nullable [] stored;
+
   private boolean changed;
 
-  /**
-   * Each page's number, placed where its first entry is or was, and the pages in use since the last
-   * flush.
-   */
+  /** Each page's number, placed where its first entry is or was, and the pages in use. */
   private static final class Overflow {
     private final Page directory;
     private final Map<Integer, Page> open = new HashMap<>();
@@ -47,24 +47,30 @@ final class Dossier {
     }
   }
 
-  Dossier(Dossiers shelf, Key row) {
-    this.shelf = shelf;
+  Dossier(Dossiers dossiers, Key row, byte @Nullable [] stored) {
+    this.dossiers = dossiers;
     this.row = row;
-    Unpacker in = shelf.read(row, ROOT);
-    root = in == null ? new Page(2) : Page.unpack(in);
-    if (in != null && in.hasMore()) {
+    this.stored = stored;
+    Unpacker in = stored == null ? null : Unpacker.stamped(stored);
+    if (in != null && in.flag()) {
       overflow = new Overflow(Page.unpack(in), in.count());
     }
+    root = in == null ? new Page(2) : Page.unpack(in);
+  }
+
+  /** The value of a timeline at a time, read from a packed root; null if there are more pages. */
+  static byte @Nullable [] at(Unpacker root, int series, long time) {
+    return root.pastStamp().flag() ? null : Page.at(root, series, time);
   }
 
   Key row() {
     return row;
   }
 
-  /** About how much of the heap it takes between flushes. */
+  /** About how much of the heap it takes. */
   int weight() {
     int entries = root.size() + (overflow == null ? 0 : overflow.directory.size());
-    return 280 + row.bytes().length + root.bytes() + 36 * entries;
+    return 280 + row.bytes().length + 2 * root.bytes() + 36 * entries;
   }
 
   Series series(int id) {
@@ -91,22 +97,23 @@ final class Dossier {
     };
   }
 
-  /** Stores what changed, and lets go of all pages but the root. */
-  void flush() {
+  /** Stores what changed, which ends its use. Returns the packed root, if it has one. */
+  byte @Nullable [] flush() {
     Overflow more = overflow;
-    if (changed) {
-      Packer out = root.pack(Packer.stamped());
-      shelf.write(row, ROOT, more == null ? out : more.directory.pack(out).number(more.lastNumber));
-      changed = false;
-    }
     if (more != null) {
       for (int number : more.changed) {
         Page page = requireNonNull(more.open.get(number));
-        shelf.write(row, number, page.size() == 0 ? null : page.pack(Packer.stamped()));
+        dossiers.write(row, number, page.size() == 0 ? null : page.pack(Packer.stamped()));
       }
-      more.changed.clear();
-      more.open.clear();
     }
+    if (!changed) {
+      return stored;
+    }
+    Packer out = Packer.stamped().flag(more != null);
+    byte[] packed =
+        root.pack(more == null ? out : more.directory.pack(out).number(more.lastNumber)).toBytes();
+    dossiers.writeRoot(row, packed);
+    return packed;
   }
 
   private @Nullable Step floor(int id, long time) {
@@ -136,7 +143,7 @@ final class Dossier {
     int place = place(id, time);
     Page page = changing(place);
     page.put(id, time, value);
-    shelf.holding(value.length);
+    dossiers.holding(value.length);
     if (page.bytes() > PAGE_BYTES && page.size() > 1) {
       Overflow more = overflow == null ? new Overflow(new Page(2), ROOT) : overflow;
       overflow = more;
@@ -166,7 +173,7 @@ final class Dossier {
   }
 
   private Page changing(int place) {
-    shelf.inUse(this);
+
     if (place < 0) {
       changed = true;
     } else {
@@ -184,9 +191,9 @@ final class Dossier {
         .computeIfAbsent(
             number(place),
             number -> {
-              Page page = Page.unpack(requireNonNull(shelf.read(row, number)));
-              shelf.inUse(this);
-              shelf.holding(page.bytes());
+              Page page = Page.unpack(requireNonNull(dossiers.read(row, number)));
+
+              dossiers.holding(page.bytes());
               return page;
             });
   }

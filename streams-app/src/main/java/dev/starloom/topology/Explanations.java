@@ -39,7 +39,9 @@ public final class Explanations {
   public static ProducerRecord<byte[], byte[]> ofMember(
       Topics topics, long id, Key member, long until, int most) {
     return new ProducerRecord<>(
-        topics.members(), member.bytes(), new Message.Explain(id, member, until, most).pack());
+        topics.members(),
+        member.bytes(),
+        Parcel.of(member, new Message.Explain(id, member, until, most)));
   }
 
   /**
@@ -50,7 +52,9 @@ public final class Explanations {
     // An array's elements are kept with their record.
     Key record = Key.of(plan, fact.parts(plan.fact().key().size()));
     return new ProducerRecord<>(
-        topics.timelines(), record.bytes(), new Message.Explain(id, fact, Times.LATEST, 1).pack());
+        topics.timelines(),
+        Neighbourhoods.Place.of(record).neighbourhood(),
+        Parcel.of(record, new Message.Explain(id, fact, Times.LATEST, 1)));
   }
 
   /** Reads the value of a reply. Empty if the owner failed, and has logged why. */

@@ -15,7 +15,6 @@ import dev.starloom.rules.Resolution;
 import dev.starloom.rules.Resolver;
 import dev.starloom.rules.Sighting;
 import dev.starloom.rules.Ties;
-import dev.starloom.rules.Unpacker;
 import dev.starloom.topology.StoredFact.Emitted;
 import java.util.Arrays;
 import java.util.Map;
@@ -29,14 +28,15 @@ final class FactOwner implements OwnerStep.Owner {
   private static final long[] NO_POSTINGS = new long[0];
 
   private final Plan plan;
-  private final TaskStore store;
+  private final Shelf facts;
   private final Copies copies;
   private final Activity activity;
   private final @Nullable FactOutput[] outputs;
 
   FactOwner(Task task, Jobs jobs) {
     plan = task.plan();
-    store = task.store();
+    facts = new Neighbourhoods(task.store(), StoreKeys.FACT);
+    task.store().beforeFlush(facts::flush);
     activity = task.activity();
     copies = new Copies(task, jobs, task.cacheBytes() / 8 * 7);
     outputs = new FactOutput[plan.subjects().size() + 1];
@@ -81,10 +81,10 @@ final class FactOwner implements OwnerStep.Owner {
     }
     if (fact.fact().each() == null) {
       // A delete is kept too, so that an older record does not bring the fact back.
-      store.put(key, resolve(fact, key, latest, before).pack());
+      facts.put(key, resolve(fact, key, latest, before).pack());
       return;
     }
-    store.put(key, new StoredFact(latest, Emitted.NOTHING, NO_POSTINGS).pack());
+    facts.put(key, new StoredFact(latest, Emitted.NOTHING, NO_POSTINGS).pack());
     Origin origin = latest.ties().winner().origin();
     Map<Key, byte[]> elements = Elements.of(key, latest.body());
     for (Key element : Elements.of(key, before == null ? null : before.latest().body()).keySet()) {
@@ -94,12 +94,12 @@ final class FactOwner implements OwnerStep.Owner {
             element,
             new Latest(latest.time(), Ties.of(new Ties.Entry(origin, null))),
             stored(element));
-        store.delete(element);
+        facts.put(element, null);
       }
     }
     elements.forEach(
         (element, body) ->
-            store.put(
+            facts.put(
                 element,
                 resolve(
                         fact,
@@ -118,7 +118,7 @@ final class FactOwner implements OwnerStep.Owner {
     StoredFact after = resolve((FactPlan) plan.subject(key), key, before.latest(), before);
     if (!after.emitted().equals(before.emitted())
         || !Arrays.equals(after.postings(), before.postings())) {
-      store.put(key, after.pack());
+      facts.put(key, after.pack());
     }
     // A fact that only waited for its owner's answer is being emitted for the first time.
     if (after.emitted().row() != before.emitted().row()
@@ -142,8 +142,8 @@ final class FactOwner implements OwnerStep.Owner {
   }
 
   private @Nullable StoredFact stored(Key key) {
-    Unpacker in = store.get(key);
-    return in == null ? null : StoredFact.unpack(in);
+    byte[] packed = facts.get(key);
+    return packed == null ? null : StoredFact.unpack(packed);
   }
 
   /**
@@ -164,7 +164,7 @@ final class FactOwner implements OwnerStep.Owner {
 
     @Override
     public byte[] sight(int link, Key row, long time, boolean infers) {
-      byte[] value = copies.timeline(row).at(time);
+      byte[] value = copies.sight(row, time);
       Sighting sighting = Sighting.of(value);
       if (sighting == Sighting.UNHEARD || (sighting == Sighting.MISSING && infers)) {
         copies.ask(row, infers ? key : null);

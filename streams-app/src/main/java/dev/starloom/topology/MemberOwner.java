@@ -44,7 +44,7 @@ final class MemberOwner implements OwnerStep.Owner {
   MemberOwner(Task task, Jobs jobs) {
     this.task = task;
     this.jobs = jobs;
-    dossiers = new Dossiers(task.store(), false, task.cacheBytes() / 16);
+    dossiers = Dossiers.owned(task.store(), task.cacheBytes() / 16);
     copies = new Copies(task, jobs, task.cacheBytes() / 16);
     broadcasts = new Broadcasts(task, jobs);
     lookedUpRows = new LookedUpRows(broadcasts);
@@ -188,7 +188,7 @@ final class MemberOwner implements OwnerStep.Owner {
     long place = row.hash() >> 1;
     if (followed.get(place) == null) {
       followed.put(place, Timeline.GAP);
-      copies.follow(row, Times.BEGINNING, member.row());
+      copies.follow(row, Times.LATEST, member.row());
       copies.ask(row, null);
     }
     return copies.timeline(row);

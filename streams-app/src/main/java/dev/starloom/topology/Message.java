@@ -9,7 +9,8 @@ import dev.starloom.rules.Unpacker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one step of the topology tells another. The Kafka key is the {@link Key} that it is about.
+ * What one step of the topology tells another. It travels in a {@link Parcel}, with the {@link Key}
+ * that it is about.
  */
 sealed interface Message {
 
@@ -33,14 +34,13 @@ sealed interface Message {
   /**
    * Asks an owner what it knows of a row. It changes nothing.
    *
-   * @param row the Kafka key's row, or with {@code each} one of that record's elements
+   * @param row the message's row, or with {@code each} one of that record's elements
    * @param until the time at which a member's history is to end
    * @param most how many versions, and records of each source, are wanted
    */
   record Explain(long id, Key row, long until, int most) implements Message {}
 
-  default byte[] pack() {
-    Packer out = Packer.stamped();
+  default void pack(Packer out) {
     if (this instanceof Read read) {
       Reading reading = read.reading();
       out.tag('R')
@@ -60,11 +60,9 @@ sealed interface Message {
       out.tag('E').fixed(explain.id()).bytes(explain.row().bytes());
       out.fixed(explain.until()).number(explain.most());
     }
-    return out.toBytes();
   }
 
-  static Message unpack(Key key, byte[] packed) {
-    Unpacker in = Unpacker.stamped(packed);
+  static Message unpack(Key key, Unpacker in) {
     int tag = in.tag();
     return switch (tag) {
       case 'R' ->

@@ -1,5 +1,7 @@
 package dev.starloom.topology;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -18,9 +20,15 @@ final class Outbox {
   private final ProcessorContext<Address, byte[]> context;
   private final String byKey;
   private final String byPartition;
+  private final int partitions;
+  private final Map<String, Hop> hops = new HashMap<>();
 
-  Outbox(ProcessorContext<Address, byte[]> context, String step) {
+  /**
+   * @param partitions of the hops
+   */
+  Outbox(ProcessorContext<Address, byte[]> context, String step, int partitions) {
     this.context = context;
+    this.partitions = partitions;
     byKey = byKey(step);
     byPartition = byPartition(step);
   }
@@ -53,6 +61,15 @@ final class Outbox {
 
   void sendTo(String topic, int partition, byte[] key, byte[] value) {
     context.forward(new Record<>(new Address(topic, partition, key), value, now()), byPartition);
+  }
+
+  Hop hop(String topic) {
+    return hops.computeIfAbsent(topic, unused -> new Hop(this, topic, partitions));
+  }
+
+  /** Sends the messages that wait for their parcels to fill. */
+  void flush() {
+    hops.values().forEach(Hop::flush);
   }
 
   /** The clock, in milliseconds. */

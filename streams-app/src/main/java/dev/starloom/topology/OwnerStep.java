@@ -44,8 +44,10 @@ final class OwnerStep implements Step {
 
   @Override
   public void process(Incoming record) {
-    Key row = new Key(requireNonNull(record.key()));
-    Message message = Message.unpack(row, requireNonNull(record.value()));
+    Parcel.open(requireNonNull(record.value()), this::receive);
+  }
+
+  private void receive(Key row, Message message) {
     if (message instanceof Message.Barrier barrier) {
       jobs.addBarrier(barrier.id());
     } else if (message instanceof Message.Explain question) {
@@ -56,6 +58,7 @@ final class OwnerStep implements Step {
     for (int i = 0; i < 2 && jobs.size() > MAX_JOBS; i++) {
       jobs.step(owner::work);
     }
+    task.store().flushIfFull();
   }
 
   @Override
@@ -78,7 +81,8 @@ final class OwnerStep implements Step {
   @Override
   public void nudge() {
     task.outbox()
-        .sendTo(hop, task.partition(), Barriers.NO_KEY, new Message.Barrier(Barriers.NUDGE).pack());
+        .hop(hop)
+        .to(task.partition(), Barriers.NO_ROW, new Message.Barrier(Barriers.NUDGE));
   }
 
   private void reply(long barrier) {

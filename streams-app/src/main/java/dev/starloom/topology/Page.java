@@ -2,6 +2,7 @@ package dev.starloom.topology;
 
 import dev.starloom.rules.Packer;
 import dev.starloom.rules.Series.Step;
+import dev.starloom.rules.Timeline;
 import dev.starloom.rules.Unpacker;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,23 @@ final class Page {
       page.insert(i, in.count(), in.fixed(), in.bytes());
     }
     return page;
+  }
+
+  /** The value of a timeline at a time, read from a packed page that holds all of it. */
+  static byte[] at(Unpacker in, int id, long time) {
+    byte[] value = Timeline.GAP;
+    for (int left = in.count(); left > 0; left--) {
+      int series = in.count();
+      long from = in.fixed();
+      if (series != id) {
+        in.skip(in.count());
+      } else if (from <= time) {
+        value = in.bytes();
+      } else {
+        break;
+      }
+    }
+    return value;
   }
 
   Packer pack(Packer out) {

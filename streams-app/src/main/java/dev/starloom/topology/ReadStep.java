@@ -29,21 +29,19 @@ import org.jspecify.annotations.Nullable;
  * keys.
  */
 final class ReadStep implements Step {
-  private final Task task;
   private final Rejects rejects;
   private final Decoder loaded = Decoders.loaded();
   private final Map<String, List<SourceReader>> byTopic = new HashMap<>();
-  private final String factsHop;
-  private final String membersHop;
+  private final Hop factsHop;
+  private final Hop membersHop;
 
   private record SourceReader(
       Source source, List<Intake> intakes, Decoder decoder, Memory memory) {}
 
   ReadStep(Task task) {
-    this.task = task;
     rejects = new Rejects(task);
-    factsHop = task.topics().facts();
-    membersHop = task.topics().members();
+    factsHop = task.outbox().hop(task.topics().facts());
+    membersHop = task.outbox().hop(task.topics().members());
     for (Source source : task.model().sources().values()) {
       List<Intake> intakes = task.plan().intakes(source.name());
       if (!intakes.isEmpty()) {
@@ -115,12 +113,12 @@ final class ReadStep implements Step {
       try {
         Reading reading = intake.read(received);
         if (reading != null) {
-          String hop = intake.subject() instanceof FactPlan ? factsHop : membersHop;
-          task.outbox()
-              .send(
-                  hop,
-                  reading.key().bytes(),
-                  new Message.Read(intake.rank(), reading, origin).pack());
+          Message message = new Message.Read(intake.rank(), reading, origin);
+          if (intake.subject() instanceof FactPlan) {
+            factsHop.toFact(reading.key(), message);
+          } else {
+            membersHop.toMember(reading.key(), message);
+          }
         }
       } catch (InvalidRecord fault) {
         String payload = payload(reader, record, stamp);

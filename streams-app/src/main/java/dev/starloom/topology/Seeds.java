@@ -31,7 +31,9 @@ public final class Seeds {
     }
     String topic = Topics.of(model).members();
     return keys.stream()
-        .map(key -> new ProducerRecord<>(topic, key.bytes(), new Message.Ask(0, null).pack()))
+        .map(
+            key ->
+                new ProducerRecord<>(topic, key.bytes(), Parcel.of(key, new Message.Ask(0, null))))
         .toList();
   }
 }

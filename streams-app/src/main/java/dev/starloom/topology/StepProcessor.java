@@ -60,6 +60,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     private final ProcessorContext<Outbox.Address, byte[]> context;
     private final Pace pace = PACE.get();
     private final TaskStore store;
+    private final Outbox outbox;
     private final Marks marks;
     private final Activity activity;
     private final Step step;
@@ -70,19 +71,14 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     Running(ProcessorContext<Outbox.Address, byte[]> context) {
       this.context = context;
       store = new TaskStore(context.getStateStore(name));
+      outbox = new Outbox(context, name, wiring.partitions());
       marks = new Marks(store, wiring.topicIds());
       activity = Activity.in(context.appConfigs());
       long cacheBytes = Budgets.timelineBytes(context.appConfigs()) / wiring.partitions();
       step =
           steps.apply(
-              new Task(
-                  wiring,
-                  context.taskId().partition(),
-                  store,
-                  new Outbox(context, name),
-                  cacheBytes,
-                  activity));
-      context.<CommitHook>getStateStore(hookName(name)).beforeCommit(this::beforeCommit);
+              new Task(wiring, context.taskId().partition(), store, outbox, cacheBytes, activity));
+      context.<CommitHook>getStateStore(hookName(name)).beforeCommit(context, this::beforeCommit);
       if (step.isBusy()) {
         startTicking();
       }
@@ -133,6 +129,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
 
     private void beforeCommit() {
       store.flush();
+      outbox.flush();
       activity.countRecords(pace.committing(System.nanoTime()));
       uncommitted = false;
     }

@@ -4,18 +4,28 @@ import dev.starloom.rules.Key;
 import dev.starloom.rules.Packer;
 
 /**
- * The keys of a task's store. All that is known of one row has that row's {@link Key} as its
- * prefix; a fact is stored under its key alone. The task's own bookkeeping starts with a zero byte,
- * which no subject's number does.
+ * The keys of a task's store. All that is known of one row has that row's {@link Key}, or that of
+ * its {@link Neighbourhoods neighbourhood}, as its prefix. A letter follows, which no tag of a
+ * key's part is. The task's own bookkeeping starts with a zero byte, which no subject's number
+ * does.
  */
 final class StoreKeys {
   static final byte[] JOBS = {0, 'J'};
 
+  static final char FACT = 'F';
+  static final char OWNED = 'O';
+  static final char COPY = 'C';
+
   private StoreKeys() {}
 
-  /** A page of the row that this task owns, or of its copy of another task's timeline. */
-  static Key page(Key row, boolean copy, int page) {
-    return row.extended(new Packer(8).tag(copy ? 'C' : 'O').number(page).toBytes());
+  /** A value on a {@link Shelf}. */
+  static Key value(Key row, char kind) {
+    return row.extended(new byte[] {(byte) kind});
+  }
+
+  /** A page of a {@link Dossier}, after its root. */
+  static Key page(Key row, char kind, int page) {
+    return row.extended(new Packer(12).tag(kind).number(page).toBytes());
   }
 
   /** A sealed chunk of a row's postings, or with -1 their head. */

@@ -34,7 +34,8 @@ record StoredFact(Latest latest, Emitted emitted, long[] postings) {
    */
   record Trouble(long state, BitSet awaited, BitSet unmatched, long parkedAt) {}
 
-  static StoredFact unpack(Unpacker in) {
+  static StoredFact unpack(byte[] packed) {
+    Unpacker in = Unpacker.stamped(packed);
     Latest latest = Latest.unpack(in);
     long row = in.fixed();
     Trouble trouble =
@@ -49,7 +50,7 @@ record StoredFact(Latest latest, Emitted emitted, long[] postings) {
     return new StoredFact(latest, new Emitted(row, trouble), postings);
   }
 
-  Packer pack() {
+  byte[] pack() {
     Trouble trouble = emitted.trouble();
     Packer out = latest.pack(Packer.stamped()).fixed(emitted.row()).flag(trouble != null);
     if (trouble != null) {
@@ -66,7 +67,7 @@ record StoredFact(Latest latest, Emitted emitted, long[] postings) {
         out.flag(true).fixed(posting);
       }
     }
-    return out;
+    return out.toBytes();
   }
 
   boolean hasPosting(long fingerprint) {

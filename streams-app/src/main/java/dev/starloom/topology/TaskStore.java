@@ -44,22 +44,31 @@ final class TaskStore {
 
   /** Opens the value of a key; null if it has none. */
   @Nullable Unpacker get(Key key) {
+    byte[] value = bytes(key);
+    return value == null ? null : Unpacker.stamped(value);
+  }
+
+  byte @Nullable [] bytes(Key key) {
     byte[] value = pending.get(key);
     if (value == null) {
       value = store.get(Bytes.wrap(key.bytes()));
     }
-    return value == null || value.length == 0 ? null : Unpacker.stamped(value);
+    return value == null || value.length == 0 ? null : value;
   }
 
   /** Stores a value that {@link Packer#stamped} began. */
   void put(Key key, Packer value) {
-    pending.put(key, value.toBytes());
-    pendingBytes += ENTRY_OVERHEAD + key.bytes().length + value.size();
+    put(key, value.toBytes());
+  }
+
+  /** The same, or with null a delete. */
+  void put(Key key, byte @Nullable [] value) {
+    pending.put(key, value == null ? DELETED : value);
+    pendingBytes += ENTRY_OVERHEAD + key.bytes().length + (value == null ? 0 : value.length);
   }
 
   void delete(Key key) {
-    pending.put(key, DELETED);
-    pendingBytes += ENTRY_OVERHEAD + key.bytes().length;
+    put(key, DELETED);
   }
 
   /** Visits the flushed values whose keys have a prefix, in the order of their keys. */
