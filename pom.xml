@@ -156,6 +156,16 @@
   </build>
 
   <profiles>
+    <!-- The benchmark and its peers, whose libraries nobody else should have to download. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks/harness</module>
+        <module>benchmarks/streams-peers</module>
+        <module>benchmarks/flink-peer</module>
+        <module>benchmarks/stock-sink</module>
+      </modules>
+    </profile>
     <!-- The formatter and the linters. They are a profile so that a user's first build stays short. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,68 @@
+package dev.starloom.benchmarks.harness;
+
+import dev.starloom.benchmarks.harness.output.TopicWatch;
+import dev.starloom.benchmarks.harness.results.Contender;
+import dev.starloom.benchmarks.harness.results.Measurement;
+import dev.starloom.benchmarks.harness.results.Part;
+import dev.starloom.benchmarks.harness.results.Result;
+import dev.starloom.benchmarks.harness.rig.Child;
+import dev.starloom.benchmarks.harness.rig.Patience;
+import dev.starloom.benchmarks.harness.rig.Rig;
+import dev.starloom.benchmarks.harness.rig.RunFailed;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A fresh name, and all that is made under it: topics, a state directory and a database. */
+record Run(
+    Rig rig,
+    Options options,
+    Part part,
+    int round,
+    String name,
+    Path state,
+    Consumer<Result> results)
+    implements AutoCloseable {
+
+  /** Hands on the result of one timed step, and tells whether another can build on it. */
+  boolean measure(Contender contender, Supplier<Measurement> step) {
+    Result result;
+    try {
+      result = Result.judge(part, contender, round, name, step.get());
+    } catch (RuntimeException e) {
+      String cause = e instanceof RunFailed ? e.getMessage() : e.toString();
+      result = new Result(part, contender, round, name, null, cause);
+    }
+    results.accept(result);
+    return result.failure() == null;
+  }
+
+  String factTopic() {
+    return name + ".fact.sales";
+  }
+
+  String emptyDatabase() {
+    return rig.postgres().emptyDatabase(name);
+  }
+
+  long factOffsets() {
+    return TopicWatch.offsets(rig.broker(), factTopic());
+  }
+
+  Child start(ProcessBuilder command, String role) {
+    return new Child(command, options.logs().resolve(name + "-" + role + ".log"));
+  }
+
+  Patience patience(Child... children) {
+    return new Patience(options.timeout(), children);
+  }
+
+  @Override
+  public void close() {
+    rig.broker().deleteTopicsOf(name);
+    rig.postgres().drop(name);
+    if (options.keep == null) {
+      Rig.delete(state);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.starloom.benchmarks.harness;
+
+import dev.starloom.benchmarks.harness.results.Contender;
+import dev.starloom.benchmarks.harness.results.Part;
+import dev.starloom.benchmarks.harness.results.Result;
+import dev.starloom.benchmarks.harness.rig.Feed;
+import dev.starloom.benchmarks.harness.rig.Rig;
+import dev.starloom.benchmarks.harness.rig.Sources;
+import dev.starloom.benchmarks.harness.workload.Dimension;
+import dev.starloom.benchmarks.harness.workload.Version;
+import dev.starloom.benchmarks.harness.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Which runs there are, and their order. Contenders take turns, so that drift touches all alike.
+ */
+final class Schedule {
+  private final Rig rig;
+  private final Options options;
+  private final Consumer<Result> results;
+  private final Path states;
+  private final Map<Integer, Sources> filled = new HashMap<>();
+  private int runs;
+
+  Schedule(Rig rig, Options options, Consumer<Result> results) throws IOException {
+    this.rig = rig;
+    this.options = options;
+    this.results = results;
+    // State that an earlier benchmark has left would belong to another cluster.
+    states =
+        options.keep == null
+            ? rig.scratch()
+            : Files.createTempDirectory(Files.createDirectories(options.keep), "state")
+                .toAbsolutePath();
+  }
+
+  void run() {
+    rounds(Part.THROUGHPUT, this::throughput);
+    rounds(Part.LATE, this::late);
+    rounds(Part.SCALE, this::scale);
+    if (options.wants(Part.LATENCY)) {
+      new Round(Part.LATENCY, 1).turn(LatencyRun::measure, Contender.STARLOOM_AND_SINK);
+    }
+  }
+
+  private void throughput(Round round) {
+    int facts = options.facts;
+    round.turn(run -> new PeerRuns(run, shared(facts)).toTopic(Peer.NO_JOIN), Contender.NO_JOIN);
+    round.turn(
+        run -> new PeerRuns(run, shared(facts)).joinsThenSink(),
+        Contender.DSL,
+        Contender.STOCK_SINK);
+    round.turn(run -> new PeerRuns(run, shared(facts)).toTopic(Peer.FLINK), Contender.FLINK);
+    round.turn(run -> new PeerRuns(run, shared(facts)).joinsAndSink(), Contender.DSL_AND_SINK);
+    round.turn(
+        run -> new StarloomRuns(run, shared(facts)).toTopicThenRestate(),
+        Contender.STARLOOM,
+        Contender.RESTATEMENT);
+    round.turn(
+        run -> new StarloomRuns(run, shared(facts)).toWarehouseThenSinkAlone(),
+        Contender.STARLOOM_AND_SINK,
+        Contender.STARLOOM_SINK);
+  }
+
+  private void late(Round round) {
+    round.turn(run -> new PeerRuns(run, punctual(run)).toTopic(Peer.DSL), Contender.DSL);
+    round.turn(run -> new PeerRuns(run, punctual(run)).toTopic(Peer.FLINK), Contender.FLINK);
+    round.turn(run -> new StarloomRuns(run, punctual(run)).toTopic(), Contender.STARLOOM);
+  }
+
+  private void scale(Round round) {
+    List<Integer> sizes =
+        options.wants(Part.THROUGHPUT)
+            ? List.of(options.smallFacts, options.largeFacts)
+            : List.of(options.smallFacts, options.facts, options.largeFacts);
+    for (int facts : sizes) {
+      round.turn(run -> new StarloomRuns(run, shared(facts)).toTopic(), Contender.STARLOOM);
+    }
+  }
+
+  private void rounds(Part part, Consumer<Round> each) {
+    for (int number = 1; options.wants(part) && number <= options.rounds; number++) {
+      each.accept(new Round(part, number));
+    }
+  }
+
+  private Sources shared(int facts) {
+    return filled.computeIfAbsent(
+        facts,
+        size -> {
+          var workload = new Workload(size, options.membersScale);
+          return fill(new Sources(workload, "source" + size), workload::versions);
+        });
+  }
+
+  /** A run adds the late records to its sources, so it cannot share them. */
+  private Sources punctual(Run run) {
+    var workload = new Workload(options.lateFacts, options.membersScale);
+    return fill(new Sources(workload, run.name() + ".source"), workload::punctual);
+  }
+
+  private Sources fill(Sources sources, Function<Dimension, List<Version>> versions) {
+    try (Feed feed = Feed.bulk(rig.broker(), sources)) {
+      feed.create(versions);
+      feed.sendSales();
+    }
+    return sources;
+  }
+
+  private final class Round {
+    private final Part part;
+    private final int number;
+
+    Round(Part part, int number) {
+      this.part = part;
+      this.number = number;
+    }
+
+    /** Takes some steps under a fresh name, if any of the contenders that they time is wanted. */
+    void turn(Consumer<Run> steps, Contender... timed) {
+      if (options.wantsAny(timed)) {
+        String name = "r" + ++runs;
+        try (var run = new Run(rig, options, part, number, name, states.resolve(name), results)) {
+          steps.accept(run);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.starloom.benchmarks.harness;
+
+import dev.starloom.benchmarks.harness.output.FactTable;
+import dev.starloom.benchmarks.harness.results.Contender;
+import dev.starloom.benchmarks.harness.results.Measurement;
+import dev.starloom.benchmarks.harness.results.Usage;
+import dev.starloom.benchmarks.harness.results.Verdict;
+import dev.starloom.benchmarks.harness.rig.Child;
+import dev.starloom.benchmarks.harness.rig.Meter;
+import dev.starloom.benchmarks.harness.rig.RunFailed;
+import dev.starloom.benchmarks.harness.rig.Sources;
+import dev.starloom.benchmarks.harness.workload.Dimension;
+import dev.starloom.benchmarks.harness.workload.Truth;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** The service as it is shipped, started through its launcher. */
+final class Starloom implements AutoCloseable {
+  private static final Path MODEL = Options.ROOT.resolve("benchmarks/harness/model.yaml");
+
+  private final Run run;
+  private final Sources sources;
+  private final Child service;
+
+  /**
+   * @param sink {@code --no-sink}, or {@code --warehouse} and its URL
+   */
+  Starloom(Run run, Sources sources, Contender contender, String... sink) {
+    this.run = run;
+    this.sources = sources;
+    ProcessBuilder command = verb("run");
+    command
+        .command()
+        .addAll(
+            List.of("--kafka", run.rig().broker().address(), "--registry", run.rig().registry()));
+    command.command().addAll(List.of(sink));
+    command
+        .environment()
+        .put(
+            "STARLOOM_JAVA_OPTS",
+            run.options().javaOptions.replace("{run}", run.name() + "-" + contender));
+    service = run.start(command, contender.toString());
+  }
+
+  Child service() {
+    return service;
+  }
+
+  /** This starts a JVM, so it is for when the work seems to be over. */
+  void awaitCaughtUp() {
+    try (Child wait = run.start(verb("wait"), "wait")) {
+      run.patience(service).until("starloom wait", wait::hasSucceeded);
+    }
+  }
+
+  /** Checks the warehouse and its books, once Starloom has caught up. */
+  Measurement measure(FactTable table, Meter meter) {
+    Usage usage = meter.read(service);
+    Truth truth = Truth.joined(sources.workload());
+    Verdict verdict = table.check(truth, "event_time").verdict();
+    FactTable.Books books = table.books();
+    if (books.facts() != truth.facts()) {
+      throw new RunFailed(
+          "audit_batches adds up to %s facts, not %s.".formatted(books.facts(), truth.facts()));
+    }
+    // Ready waits for every part, and the sink may have begun before the last of them.
+    Instant ready = service.awaitReady(run.options().timeout());
+    Instant start = books.firstBatch().isBefore(ready) ? books.firstBatch() : ready;
+    return Measurement.of(
+        truth.facts(), start, books.lastCommit(), usage, verdict, run.factOffsets());
+  }
+
+  @Override
+  public void close() {
+    service.close();
+  }
+
+  private ProcessBuilder verb(String verb) {
+    var command =
+        new ProcessBuilder(
+            run.options().starloom.toAbsolutePath().toString(),
+            verb,
+            MODEL.toString(),
+            "--state",
+            run.state().toString());
+    Map<String, String> environment = command.environment();
+    // The caller's own settings would change the defaults, or name a real warehouse.
+    environment
+        .keySet()
+        .removeIf(name -> name.startsWith("STARLOOM_") && !name.equals("STARLOOM_CACHE"));
+    environment.put("BENCHMARK_NAME", run.name());
+    environment.put("BENCHMARK_SALES", sources.sales());
+    for (Dimension dimension : Dimension.values()) {
+      environment.put("BENCHMARK_" + dimension.name() + "S", sources.topic(dimension));
+    }
+    return command;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.starloom.benchmarks.harness;
+
+import dev.starloom.benchmarks.harness.output.FactTable;
+import dev.starloom.benchmarks.harness.results.Contender;
+import dev.starloom.benchmarks.harness.rig.Feed;
+import dev.starloom.benchmarks.harness.rig.Meter;
+import dev.starloom.benchmarks.harness.rig.RunFailed;
+import dev.starloom.benchmarks.harness.rig.Sources;
+import dev.starloom.benchmarks.harness.workload.Dimension;
+import java.util.Map;
+
+/** Times Starloom under backlog. */
+record StarloomRuns(Run run, Sources sources) {
+
+  void toTopic() {
+    toTopic(sources, false);
+  }
+
+  /** The restatement is on the same running service, as a late record would find it. */
+  void toTopicThenRestate() {
+    // The back-dated version must not reach the runs that share the sources.
+    var own = new Sources(sources.workload(), sources.prefix(), run.name() + ".source.stores");
+    run.rig().broker().create(own.stores(), Map.of());
+    try (Feed feed = Feed.bulk(run.rig().broker(), own)) {
+      feed.send(own.workload().versions(Dimension.STORE));
+    }
+    toTopic(own, run.options().wantsAny(Contender.RESTATEMENT));
+  }
+
+  /**
+   * A second start on an empty database leaves only the sink with work: it loads the finished
+   * topics again. Its JVM is as cold as the stock sink's, and it loads the dimensions and the books
+   * too.
+   */
+  void toWarehouseThenSinkAlone() {
+    if (toWarehouse(Contender.STARLOOM_AND_SINK)
+        && run.options().wantsAny(Contender.STARLOOM_SINK)) {
+      toWarehouse(Contender.STARLOOM_SINK);
+    }
+  }
+
+  private void toTopic(Sources from, boolean restate) {
+    var meter = new Meter(run.rig());
+    try (var starloom = new Starloom(run, from, Contender.STARLOOM, "--no-sink");
+        var load = new TopicLoad(run, from, starloom.service())) {
+      if (run.measure(Contender.STARLOOM, () -> load.untilCaughtUp(starloom, meter)) && restate) {
+        run.measure(Contender.RESTATEMENT, () -> load.restate(starloom));
+      }
+    } catch (RunFailed e) {
+      run.measure(
+          Contender.STARLOOM,
+          () -> {
+            throw e;
+          });
+    }
+  }
+
+  private boolean toWarehouse(Contender contender) {
+    return run.measure(
+        contender,
+        () -> {
+          String database = run.emptyDatabase();
+          var meter = new Meter(run.rig());
+          try (var starloom = new Starloom(run, sources, contender, "--warehouse", database);
+              var table = new FactTable(database)) {
+            starloom.service().awaitReady(run.options().timeout());
+            run.patience(starloom.service())
+                .untilRest(table::lastTransaction, () -> table.hasTail(sources.workload().facts()));
+            starloom.awaitCaughtUp();
+            return starloom.measure(table, meter);
+          }
+        });
+  }
+}

@@ -1,0 +1,65 @@
+package dev.starloom.benchmarks.harness.output;
+
+import dev.starloom.benchmarks.harness.results.Verdict;
+import dev.starloom.benchmarks.harness.rig.Broker;
+import dev.starloom.benchmarks.harness.rig.Patience;
+import dev.starloom.benchmarks.harness.rig.Rig;
+import dev.starloom.benchmarks.harness.rig.RunFailed;
+import dev.starloom.benchmarks.harness.workload.Truth;
+import dev.starloom.schemas.HttpSchemaRegistry;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Checks a fact topic row by row. A further check reads only what has come since. */
+public final class FactTopic implements AutoCloseable {
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final HttpSchemaRegistry registry;
+  private final List<TopicPartition> partitions;
+  private final Map<Integer, RowReader> readers = new HashMap<>();
+  private final Tally tally;
+
+  public FactTopic(Rig rig, String topic, int facts) {
+    consumer = rig.broker().consumer();
+    registry = new HttpSchemaRegistry(rig.registry(), Map.of());
+    partitions = Broker.partitions(topic);
+    tally = new Tally(facts);
+    consumer.assign(partitions);
+  }
+
+  public Verdict check(Truth truth, Patience patience) {
+    Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+    while (ends.entrySet().stream()
+        .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+      patience.check("the check of the fact topic");
+      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+        if (record.value() == null) {
+          tally.delete(reader(record.key()).key(record.key()));
+        } else {
+          tally.put(reader(record.value()).row(record.value()));
+        }
+      }
+    }
+    return tally.against(truth);
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+    registry.close();
+  }
+
+  private RowReader reader(byte[] message) {
+    return readers.computeIfAbsent(
+        RowReader.schemaId(message),
+        id ->
+            new RowReader(
+                registry
+                    .byId(id)
+                    .orElseThrow(() -> new RunFailed("The registry has no schema " + id))));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.starloom.benchmarks.harness.results;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** What is timed, in the order of the report. */
+public enum Contender {
+  NO_JOIN("Kafka Streams, no join (the limit)"),
+  STARLOOM("Starloom"),
+  DSL("Kafka Streams DSL joins"),
+  FLINK("Flink SQL temporal joins"),
+  STARLOOM_AND_SINK("Starloom, with its books"),
+  DSL_AND_SINK("DSL joins and the stock sink"),
+  STARLOOM_SINK("Starloom's sink"),
+  STOCK_SINK("Debezium's stock JDBC sink"),
+  RESTATEMENT("Starloom, restating one store");
+
+  private final String title;
+
+  Contender(String title) {
+    this.title = title;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  public boolean isStarloom() {
+    return this == RESTATEMENT || name().startsWith("STARLOOM");
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,18 @@
+package dev.starloom.benchmarks.harness.results;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** The parts of the benchmark, in the order in which they run. */
+public enum Part {
+  THROUGHPUT,
+  LATE,
+  SCALE,
+  LATENCY;
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
