@@ -75,7 +75,11 @@ public final class RowReader {
         ByteBuffer unscaled = in.readBytes(null);
         byte[] digits = new byte[unscaled.remaining()];
         unscaled.get(digits);
-        yield new BigDecimal(new BigInteger(digits), column.scale());
+        BigInteger whole = new BigInteger(digits);
+        // Made from a long, it takes a third of the heap, and a batch holds many.
+        yield digits.length <= Long.BYTES
+            ? BigDecimal.valueOf(whole.longValue(), column.scale())
+            : new BigDecimal(whole, column.scale());
       }
     };
   }

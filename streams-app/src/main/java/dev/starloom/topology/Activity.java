@@ -24,7 +24,7 @@ public final class Activity {
     return settings.get(SETTING) instanceof Activity given ? given : new Activity();
   }
 
-  /** Source records and inner messages, as of the last commit. */
+  /** Source records and inner messages. */
   public long records() {
     return records.sum();
   }
@@ -34,8 +34,8 @@ public final class Activity {
     return counter(fact).sum();
   }
 
-  void countRecords(long count) {
-    records.add(count);
+  void countRecord() {
+    records.increment();
   }
 
   void countRestated(String fact) {

@@ -9,14 +9,12 @@ import dev.starloom.rules.ExplainedFact;
 import dev.starloom.rules.FactPlan;
 import dev.starloom.rules.Key;
 import dev.starloom.rules.Latest;
-import dev.starloom.rules.Origin;
 import dev.starloom.rules.Plan;
 import dev.starloom.rules.Resolution;
 import dev.starloom.rules.Resolver;
 import dev.starloom.rules.Sighting;
 import dev.starloom.rules.Ties;
 import dev.starloom.topology.StoredFact.Emitted;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +26,14 @@ final class FactOwner implements OwnerStep.Owner {
   private static final long[] NO_POSTINGS = new long[0];
 
   private final Plan plan;
-  private final Shelf facts;
+  private final StoredFacts facts;
   private final Copies copies;
   private final Activity activity;
   private final @Nullable FactOutput[] outputs;
 
   FactOwner(Task task, Jobs jobs) {
     plan = task.plan();
-    facts = new Neighbourhoods(task.store(), StoreKeys.FACT);
-    task.store().beforeFlush(facts::flush);
+    facts = new StoredFacts(task.store());
     activity = task.activity();
     copies = new Copies(task, jobs, task.cacheBytes() / 8 * 7);
     outputs = new FactOutput[plan.subjects().size() + 1];
@@ -63,17 +60,17 @@ final class FactOwner implements OwnerStep.Owner {
   @Override
   public ExplainedFact explain(Key record, Message.Explain question) {
     ExplainFact fact = new ExplainFact((FactPlan) plan.subject(record), copies::timeline);
-    StoredFact stored = stored(question.row());
+    StoredFact stored = facts.get(question.row());
     if (stored != null) {
       StoredFact.Trouble trouble = stored.emitted().trouble();
       return fact.of(question.row(), stored.latest(), trouble == null ? 0 : trouble.parkedAt());
     }
-    StoredFact whole = stored(record);
+    StoredFact whole = facts.get(record);
     return whole == null ? ExplainedFact.NOT_FOUND : fact.leftOutOf(whole.latest());
   }
 
   private void add(FactPlan fact, Key key, Message.Read read) {
-    StoredFact before = stored(key);
+    StoredFact before = facts.get(key);
     Latest latest =
         Latest.after(before == null ? null : before.latest(), read.reading(), read.origin());
     if (latest == null) {
@@ -81,45 +78,35 @@ final class FactOwner implements OwnerStep.Owner {
     }
     if (fact.fact().each() == null) {
       // A delete is kept too, so that an older record does not bring the fact back.
-      facts.put(key, resolve(fact, key, latest, before).pack());
+      facts.replace(key, before, resolve(fact, key, latest, before));
       return;
     }
-    facts.put(key, new StoredFact(latest, Emitted.NOTHING, NO_POSTINGS).pack());
-    Origin origin = latest.ties().winner().origin();
+    facts.replace(key, before, new StoredFact(latest, Emitted.NOTHING, NO_POSTINGS));
     Map<Key, byte[]> elements = Elements.of(key, latest.body());
     for (Key element : Elements.of(key, before == null ? null : before.latest().body()).keySet()) {
       if (!elements.containsKey(element)) {
-        resolve(
-            fact,
-            element,
-            new Latest(latest.time(), Ties.of(new Ties.Entry(origin, null))),
-            stored(element));
-        facts.put(element, null);
+        putElement(fact, element, latest, null);
       }
     }
-    elements.forEach(
-        (element, body) ->
-            facts.put(
-                element,
-                resolve(
-                        fact,
-                        element,
-                        new Latest(latest.time(), Ties.of(new Ties.Entry(origin, body))),
-                        stored(element))
-                    .pack()));
+    elements.forEach((element, body) -> putElement(fact, element, latest, body));
+  }
+
+  /** With null for its body, the record no longer has the element. */
+  private void putElement(FactPlan fact, Key element, Latest record, byte @Nullable [] body) {
+    Ties.Entry entry = new Ties.Entry(record.ties().winner().origin(), body);
+    StoredFact before = facts.get(element);
+    StoredFact after = resolve(fact, element, new Latest(record.time(), Ties.of(entry)), before);
+    facts.replace(element, before, body == null ? null : after);
   }
 
   private boolean restate(Job.Restate change, long time, Key key) {
     long posting = Fingerprints.ofPosting(change.row(), time);
-    StoredFact before = stored(key);
+    StoredFact before = facts.get(key);
     if (before == null || !before.hasPosting(posting)) {
       return false;
     }
     StoredFact after = resolve((FactPlan) plan.subject(key), key, before.latest(), before);
-    if (!after.emitted().equals(before.emitted())
-        || !Arrays.equals(after.postings(), before.postings())) {
-      facts.put(key, after.pack());
-    }
+    facts.restate(key, before, after);
     // A fact that only waited for its owner's answer is being emitted for the first time.
     if (after.emitted().row() != before.emitted().row()
         && !before.emitted().equals(Emitted.NOTHING)) {
@@ -139,11 +126,6 @@ final class FactOwner implements OwnerStep.Owner {
       emitted = requireNonNull(outputs[fact.id()]).emit(key, emitted, settled, winner.origin());
     }
     return new StoredFact(latest, emitted, links.postings);
-  }
-
-  private @Nullable StoredFact stored(Key key) {
-    byte[] packed = facts.get(key);
-    return packed == null ? null : StoredFact.unpack(packed);
   }
 
   /**

@@ -1,13 +1,32 @@
 package dev.starloom.topology;
 
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** A record of a source topic or a hop. */
 record Incoming(
-    RecordMetadata place,
+    String topic,
+    int partition,
+    long offset,
     long timestamp,
     byte @Nullable [] key,
     byte @Nullable [] value,
-    Headers headers) {}
+    Headers headers) {
+
+  static Incoming of(ConsumerRecord<byte[], byte[]> record) {
+    return new Incoming(
+        record.topic(),
+        record.partition(),
+        record.offset(),
+        timestampOf(record),
+        record.key(),
+        record.value(),
+        record.headers());
+  }
+
+  /** A record without a timestamp must still be read, and not stop the stream. */
+  static long timestampOf(ConsumerRecord<?, ?> record) {
+    return Math.max(0, record.timestamp());
+  }
+}

@@ -5,7 +5,6 @@ import dev.starloom.rules.Unpacker;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 
 /**
  * The highest offset that a task has processed of each of its topics. After someone resets offsets,
@@ -30,7 +29,7 @@ final class Marks {
   }
 
   /** Notes a record, and says whether this is the first time that it is seen. */
-  boolean isNew(RecordMetadata record) {
+  boolean isNew(Incoming record) {
     Mark mark = marks.computeIfAbsent(record.topic(), this::read);
     if (record.offset() <= mark.lastSeen) {
       // Offsets also start again when a topic is recreated, and then its records are new.

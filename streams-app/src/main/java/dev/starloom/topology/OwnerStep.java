@@ -48,6 +48,7 @@ final class OwnerStep implements Step {
   }
 
   private void receive(Key row, Message message) {
+    task.activity().countRecord();
     if (message instanceof Message.Barrier barrier) {
       jobs.addBarrier(barrier.id());
     } else if (message instanceof Message.Explain question) {

@@ -19,16 +19,10 @@ final class Pace {
   private long committedAt;
   private long workedAt;
   private long work;
-  private long records;
 
   Pace(long now) {
     committedAt = now;
     workedAt = now;
-  }
-
-  void processed(long start, long end) {
-    records++;
-    worked(start, end);
   }
 
   void worked(long start, long end) {
@@ -42,12 +36,8 @@ final class Pace {
         || (open >= TRICKLE_INTERVAL && work < open / TRICKLE_SHARE);
   }
 
-  /** Notes a commit, and returns how many records were processed since the one before. */
-  long committing(long now) {
-    long processed = records;
+  void committing(long now) {
     committedAt = now;
     work = 0;
-    records = 0;
-    return processed;
   }
 }

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * keys.
  */
 final class ReadStep implements Step {
+  private final Activity activity;
   private final Rejects rejects;
   private final Decoder loaded = Decoders.loaded();
   private final Map<String, List<SourceReader>> byTopic = new HashMap<>();
@@ -39,6 +39,7 @@ final class ReadStep implements Step {
       Source source, List<Intake> intakes, Decoder decoder, Memory memory) {}
 
   ReadStep(Task task) {
+    activity = task.activity();
     rejects = new Rejects(task);
     factsHop = task.outbox().hop(task.topics().facts());
     membersHop = task.outbox().hop(task.topics().members());
@@ -62,7 +63,8 @@ final class ReadStep implements Step {
 
   @Override
   public void process(Incoming record) {
-    for (SourceReader reader : requireNonNull(byTopic.get(record.place().topic()))) {
+    activity.countRecord();
+    for (SourceReader reader : requireNonNull(byTopic.get(record.topic()))) {
       read(reader, record);
     }
   }
@@ -138,10 +140,9 @@ final class ReadStep implements Step {
   }
 
   private static Origin origin(Incoming record, @Nullable LoadStamp stamp) {
-    RecordMetadata place = record.place();
     return new Origin(
-        place.partition(),
-        place.offset(),
+        record.partition(),
+        record.offset(),
         record.timestamp(),
         stamp == null ? null : stamp.file(),
         stamp == null ? 0 : stamp.line());

@@ -31,9 +31,8 @@ import org.apache.kafka.streams.state.Stores;
  * </pre>
  */
 public final class StarTopology {
-  /** A record without a timestamp must still be read, and not stop the stream. */
   private static final TimestampExtractor AS_WRITTEN =
-      (record, partitionTime) -> Math.max(0, record.timestamp());
+      (record, partitionTime) -> Incoming.timestampOf(record);
 
   /** A task takes its oldest record first, so this lets a timeline overtake a backlog of facts. */
   private static final TimestampExtractor URGENT =
@@ -78,7 +77,7 @@ public final class StarTopology {
 
   /** The Streams settings that the topology is made for. */
   public static Map<String, Object> settings(Model model) {
-    Map<String, Object> settings = new HashMap<>();
+    Map<String, Object> settings = new HashMap<>(Bundler.settings(model));
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, model.name());
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     // This is the pace under backlog. The steps ask for a commit sooner when they have caught up.
@@ -97,6 +96,8 @@ public final class StarTopology {
     settings.put(
         StreamsConfig.producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), Limits.MESSAGE_BYTES);
     settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 2_000);
+    // These are bundles and parcels, of hundreds of rows each.
+    settings.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 16);
     // A fetch that waits for idle partitions keeps a busy one, which was paused, from being
     // fetched.
     settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 100);

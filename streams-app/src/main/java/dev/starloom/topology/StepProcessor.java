@@ -3,6 +3,7 @@ package dev.starloom.topology;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -62,7 +63,6 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     private final TaskStore store;
     private final Outbox outbox;
     private final Marks marks;
-    private final Activity activity;
     private final Step step;
     private @Nullable Cancellable ticking;
     private boolean consumed;
@@ -73,7 +73,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
       store = new TaskStore(context.getStateStore(name));
       outbox = new Outbox(context, name, wiring.partitions());
       marks = new Marks(store, wiring.topicIds());
-      activity = Activity.in(context.appConfigs());
+      Activity activity = Activity.in(context.appConfigs());
       long cacheBytes = Budgets.timelineBytes(context.appConfigs()) / wiring.partitions();
       step =
           steps.apply(
@@ -86,19 +86,35 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
 
     void process(Record<byte[], byte[]> record) {
       long start = System.nanoTime();
-      RecordMetadata place = context.recordMetadata().orElseThrow();
-      if (marks.isNew(place)) {
-        step.process(
-            new Incoming(
-                place, record.timestamp(), record.key(), record.value(), record.headers()));
-        store.flushIfFull();
+      for (Incoming each : contents(record)) {
+        if (marks.isNew(each)) {
+          step.process(each);
+          store.flushIfFull();
+        }
       }
-      pace.processed(start, System.nanoTime());
+      pace.worked(start, System.nanoTime());
       consumed = true;
       uncommitted = true;
       if (ticking == null) {
         startTicking();
       }
+    }
+
+    private List<Incoming> contents(Record<byte[], byte[]> record) {
+      Bundle bundle = Bundle.in(record.headers());
+      if (bundle != null) {
+        return bundle.records();
+      }
+      RecordMetadata place = context.recordMetadata().orElseThrow();
+      return List.of(
+          new Incoming(
+              place.topic(),
+              place.partition(),
+              place.offset(),
+              record.timestamp(),
+              record.key(),
+              record.value(),
+              record.headers()));
     }
 
     private void tick() {
@@ -130,7 +146,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     private void beforeCommit() {
       store.flush();
       outbox.flush();
-      activity.countRecords(pace.committing(System.nanoTime()));
+      pace.committing(System.nanoTime());
       uncommitted = false;
     }
 

@@ -13,6 +13,7 @@ final class StoreKeys {
   static final byte[] JOBS = {0, 'J'};
 
   static final char FACT = 'F';
+  static final char AMENDMENT = 'A';
   static final char OWNED = 'O';
   static final char COPY = 'C';
 

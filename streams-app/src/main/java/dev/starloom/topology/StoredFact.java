@@ -22,6 +22,15 @@ record StoredFact(Latest latest, Emitted emitted, long[] postings) {
    */
   record Emitted(long row, @Nullable Trouble trouble) {
     static final Emitted NOTHING = new Emitted(Output.NOTHING, null);
+
+    static Emitted unpack(Unpacker in) {
+      return new Emitted(in.fixed(), in.flag() ? Trouble.unpack(in) : null);
+    }
+
+    Packer pack(Packer out) {
+      out.fixed(row).flag(trouble != null);
+      return trouble == null ? out : trouble.pack(out);
+    }
   }
 
   /**
@@ -32,34 +41,33 @@ record StoredFact(Latest latest, Emitted emitted, long[] postings) {
    * @param unmatched the links that are listed as unmatched
    * @param parkedAt since when it is parked, in milliseconds
    */
-  record Trouble(long state, BitSet awaited, BitSet unmatched, long parkedAt) {}
+  record Trouble(long state, BitSet awaited, BitSet unmatched, long parkedAt) {
+    static Trouble unpack(Unpacker in) {
+      return new Trouble(
+          in.fixed(), BitSet.valueOf(in.bytes()), BitSet.valueOf(in.bytes()), in.number());
+    }
+
+    Packer pack(Packer out) {
+      return out.fixed(state)
+          .bytes(awaited.toByteArray())
+          .bytes(unmatched.toByteArray())
+          .number(parkedAt);
+    }
+  }
 
   static StoredFact unpack(byte[] packed) {
     Unpacker in = Unpacker.stamped(packed);
     Latest latest = Latest.unpack(in);
-    long row = in.fixed();
-    Trouble trouble =
-        in.flag()
-            ? new Trouble(
-                in.fixed(), BitSet.valueOf(in.bytes()), BitSet.valueOf(in.bytes()), in.number())
-            : null;
+    Emitted emitted = Emitted.unpack(in);
     long[] postings = new long[in.count()];
     for (int link = 0; link < postings.length; link++) {
       postings[link] = in.flag() ? in.fixed() : Output.NOTHING;
     }
-    return new StoredFact(latest, new Emitted(row, trouble), postings);
+    return new StoredFact(latest, emitted, postings);
   }
 
   byte[] pack() {
-    Trouble trouble = emitted.trouble();
-    Packer out = latest.pack(Packer.stamped()).fixed(emitted.row()).flag(trouble != null);
-    if (trouble != null) {
-      out.fixed(trouble.state())
-          .bytes(trouble.awaited().toByteArray())
-          .bytes(trouble.unmatched().toByteArray())
-          .number(trouble.parkedAt());
-    }
-    out.number(postings.length);
+    Packer out = emitted.pack(latest.pack(Packer.stamped())).number(postings.length);
     for (long posting : postings) {
       if (posting == Output.NOTHING) {
         out.flag(false);

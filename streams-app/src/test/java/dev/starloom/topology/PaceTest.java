@@ -12,7 +12,7 @@ class PaceTest {
   @Test
   void backlogOfFewSlowRecordsKeepsItsTransactionOpen() {
     for (long at = 0; at < 900; at += 10) {
-      pace.processed(at * MS, (at + 6) * MS);
+      pace.worked(at * MS, (at + 6) * MS);
       assertThat(pace.hasTimeToCommit((at + 9) * MS)).isFalse();
     }
   }
@@ -20,7 +20,7 @@ class PaceTest {
   @Test
   void trickleThatNeverPausesIsCommittedEarly() {
     for (long at = 0; at < 250; at += 10) {
-      pace.processed(at * MS, (at + 1) * MS);
+      pace.worked(at * MS, (at + 1) * MS);
     }
 
     assertThat(pace.hasTimeToCommit(245 * MS)).isFalse();
@@ -29,11 +29,11 @@ class PaceTest {
 
   @Test
   void threadThatFallsIdleCommitsButNotRightAfterACommit() {
-    pace.processed(0, 400 * MS);
+    pace.worked(0, 400 * MS);
     assertThat(pace.hasTimeToCommit(420 * MS)).isTrue();
-    assertThat(pace.committing(420 * MS)).isOne();
+    pace.committing(420 * MS);
 
-    pace.processed(430 * MS, 431 * MS);
+    pace.worked(430 * MS, 431 * MS);
     assertThat(pace.hasTimeToCommit(460 * MS)).isFalse();
     assertThat(pace.hasTimeToCommit(520 * MS)).isTrue();
   }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import org.postgresql.util.ByteConverter;
 
 /** Writes rows in PostgreSQL's binary COPY format, which no time zone or locale can change. */
@@ -20,16 +21,25 @@ final class BinaryCopy {
   private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
   private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
   private static final long EPOCH_MICROS = Micros.of(Instant.parse("2000-01-01T00:00:00Z"));
-  private static final int LONGEST_FIXED_FIELD = Integer.BYTES + Long.BYTES;
+  private static final int LONGEST_FIXED_FIELD = 32;
+  private static final short NEGATIVE = 0x4000;
+
+  /** So many still fit a long when their last group is filled up with zeros. */
+  private static final int SHORT_DIGITS = 15;
 
   private final OutputStream out;
+  private final short[] groups = new short[5];
   private final ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
 
   BinaryCopy(OutputStream out) {
     this.out = out;
   }
 
-  void write(List<ColumnSpec> columns, Collection<Change> rows) throws IOException {
+  /**
+   * @param last gives one more field after each row's own
+   */
+  void write(List<ColumnSpec> columns, Collection<Change> rows, Function<Change, byte[]> last)
+      throws IOException {
     ColumnSpec.Type[] types =
         columns.stream().map(ColumnSpec::type).toArray(ColumnSpec.Type[]::new);
     buffer.put(HEADER);
@@ -43,7 +53,7 @@ final class BinaryCopy {
           write(types[i], value);
         }
       }
-      write(ColumnSpec.Type.BOOLEAN, change.tombstone());
+      write(last.apply(change));
     }
     room().putShort((short) -1);
     drain();
@@ -59,7 +69,29 @@ final class BinaryCopy {
       case BOOLEAN -> room().putInt(1).put((byte) ((Boolean) value ? 1 : 0));
       case DATE -> room().putInt(4).putInt((int) (((LocalDate) value).toEpochDay() - EPOCH_DAY));
       case TIMESTAMP -> room().putInt(8).putLong(Micros.of((Instant) value) - EPOCH_MICROS);
-      case DECIMAL -> write(ByteConverter.numeric((BigDecimal) value));
+      case DECIMAL -> write((BigDecimal) value);
+    }
+  }
+
+  /**
+   * Digits in base 10,000. The driver's own way divides BigIntegers, at twice a row's other cost.
+   */
+  private void write(BigDecimal decimal) throws IOException {
+    int fractionGroups = (decimal.scale() + 3) / 4;
+    if (decimal.scale() < 0 || decimal.precision() > SHORT_DIGITS) {
+      write(ByteConverter.numeric(decimal));
+      return;
+    }
+    long whole = decimal.scaleByPowerOfTen(4 * fractionGroups).longValue();
+    int count = 0;
+    for (long rest = Math.abs(whole); rest > 0; rest /= 10_000) {
+      groups[count++] = (short) (rest % 10_000);
+    }
+    room().putInt(Short.BYTES * (4 + count)).putShort((short) count);
+    buffer.putShort((short) (count - 1 - fractionGroups)).putShort(whole < 0 ? NEGATIVE : 0);
+    buffer.putShort((short) decimal.scale());
+    while (count > 0) {
+      buffer.putShort(groups[--count]);
     }
   }
 

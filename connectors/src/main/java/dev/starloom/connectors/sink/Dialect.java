@@ -1,12 +1,15 @@
 package dev.starloom.connectors.sink;
 
 import dev.starloom.schemas.ColumnSpec;
+import dev.starloom.schemas.TableSpec;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
 
 /** All that differs between databases. Everything else is standard SQL. */
 interface Dialect {
@@ -47,6 +50,20 @@ interface Dialect {
   /** Bulk-loads a temporary table: each change's row, then whether it is a tombstone. */
   void fill(Connection connection, String stage, List<ColumnSpec> columns, Collection<Change> rows)
       throws SQLException;
+
+  /** Whether {@link #append} is quicker than a stage. */
+  default boolean appends() {
+    return false;
+  }
+
+  /**
+   * Bulk-loads rows straight into their table, and returns how many it took. If the table refuses
+   * one, as it does a key that it has, this writes nothing and the transaction can go on.
+   */
+  default OptionalLong append(
+      Session session, TableSpec table, Collection<Change> rows, UUID batch) {
+    return OptionalLong.empty();
+  }
 
   /**
    * Ends an {@code INSERT ... SELECT ... WHERE ...} so that it passes over rows that are there.

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 
@@ -32,8 +33,7 @@ final class Loader {
   /** Tables that are empty by the books too. */
   private final Set<String> rightlyEmpty = new HashSet<>();
 
-  /** Tables whose last bulk of rows was all new, as the next one then probably is. */
-  private final Set<String> growing = new HashSet<>();
+  private final Growth growth = new Growth();
 
   /** After a new connection, facts may have left a pending version without the sink's doing. */
   private boolean sweepAll = true;
@@ -107,7 +107,10 @@ final class Loader {
 
     boolean write(UUID owner) {
       // Bulk-loading needs no lock, so tasks do it side by side.
-      star.tables().stream().filter(this::changes).forEach(t -> stage(t).fill(batch.changes(t)));
+      List<TableSpec> unstaged = star.tables().stream().filter(this::mayAppend).toList();
+      star.tables().stream()
+          .filter(table -> changes(table) && !unstaged.contains(table))
+          .forEach(table -> stage(table).fill(batch.changes(table)));
       if (star.with(Role.DIMENSION).stream().anyMatch(this::changes)) {
         session.dialect().lock(session, true);
       } else {
@@ -120,6 +123,12 @@ final class Loader {
       }
       withPending.addAll(pending.tables());
       for (TableSpec table : involved) {
+        if (unstaged.contains(table)) {
+          if (append(table)) {
+            continue;
+          }
+          stage(table).fill(batch.changes(table));
+        }
         switch (table.role()) {
           case DIMENSION -> writeDimension(table);
           case FACT -> writeFact(table);
@@ -130,6 +139,35 @@ final class Loader {
       star.with(Role.DIMENSION).stream().filter(this::mayLoseVersions).forEach(this::sweep);
       sweepAll = false;
       AuditBatches.write(session, id, started, tallies);
+      return true;
+    }
+
+    private boolean mayAppend(TableSpec table) {
+      return session.dialect().appends()
+          && (table.role() == Role.FACT || table.role() == Role.BOOK)
+          && growth.isWorthAnAppend(table)
+          && batch.changes(table).size() >= BULK_ROWS
+          && tombstones(table) == 0;
+    }
+
+    /** Writes a table's rows without a stage, unless one is not new or may have to wait. */
+    private boolean append(TableSpec table) {
+      Collection<Change> rows = batch.changes(table);
+      if (!table.references().isEmpty()
+          && (filled.contains(Star.held(table))
+              || !knownKeys.proven(table, rows).containsAll(table.references()))) {
+        return false;
+      }
+      OptionalLong appended = session.dialect().append(session, table, rows, id);
+      if (appended.isEmpty()) {
+        growth.appendFailed(table);
+        return false;
+      }
+      Tally tally = tally(table.name());
+      tally.offsets = batch.offsets(table);
+      tally.inserted = appended.getAsLong();
+      tally.unchanged = rows.size() - tally.inserted;
+      growth.note(table, true);
       return true;
     }
 
@@ -202,7 +240,7 @@ final class Loader {
       }
       // Updates normally go first, so that a user's unique index sees the old version closed
       // before the new one opens. The other order saves a pass when every row is new.
-      boolean insertFirst = growing.remove(table.name());
+      boolean insertFirst = growth.isLikely(table);
       if (insertFirst) {
         tally.inserted = stage(table).insert(id, true);
       }
@@ -213,9 +251,7 @@ final class Loader {
       if (!insertFirst && tally.updated < rows) {
         tally.inserted = stage(table).insert(id, false);
       }
-      if (tally.inserted == rows && rows >= BULK_ROWS) {
-        growing.add(table.name());
-      }
+      growth.note(table, tally.inserted == rows && rows >= BULK_ROWS);
       if (tally.inserted > 0) {
         rightlyEmpty.remove(table.name());
       }

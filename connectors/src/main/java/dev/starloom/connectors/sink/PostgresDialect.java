@@ -2,7 +2,9 @@ package dev.starloom.connectors.sink;
 
 import dev.starloom.connectors.sink.WarehouseException.Kind;
 import dev.starloom.schemas.ColumnSpec;
+import dev.starloom.schemas.TableSpec;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -10,7 +12,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Properties;
+import java.util.UUID;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -181,16 +186,81 @@ final class PostgresDialect implements Dialect {
   public void fill(
       Connection connection, String stage, List<ColumnSpec> columns, Collection<Change> rows)
       throws SQLException {
-    String copy = "COPY " + stage + " FROM STDIN (FORMAT binary)";
+    copy(connection, stage, columns, rows, row -> new byte[] {(byte) (row.tombstone() ? 1 : 0)});
+  }
+
+  @Override
+  public boolean appends() {
+    return true;
+  }
+
+  @Override
+  public OptionalLong append(
+      Session session, TableSpec table, Collection<Change> rows, UUID batch) {
+    if (!hasItsTypes(session, table)) {
+      return OptionalLong.empty();
+    }
+    String target =
+        "%s (%s, %s)"
+            .formatted(
+                session.qualified(table.name()),
+                Sql.join(", ", table.columns(), column -> Sql.name(column.name())),
+                Star.BATCH_ID);
+    byte[] id =
+        ByteBuffer.allocate(16)
+            .putLong(batch.getMostSignificantBits())
+            .putLong(batch.getLeastSignificantBits())
+            .array();
+    OptionalLong appended = OptionalLong.empty();
+    session.execute("SAVEPOINT unappended");
+    try {
+      appended =
+          OptionalLong.of(copy(session.connection(), target, table.columns(), rows, row -> id));
+    } catch (SQLException e) {
+      if (classify(e) == Kind.UNAVAILABLE) {
+        throw session.failure(e);
+      }
+      session.execute("ROLLBACK TO unappended");
+    }
+    session.execute("RELEASE unappended");
+    return appended;
+  }
+
+  /** Binary COPY converts nothing, so it would misread into a column whose type a user changed. */
+  private static boolean hasItsTypes(Session session, TableSpec table) {
+    return session.holds(
+        """
+        count(*) = %s FROM pg_attribute
+        WHERE attrelid = CAST(%s AS regclass) AND (attname, atttypid) IN (%s)\
+        """
+            .formatted(
+                table.columns().size(),
+                Sql.text(session.qualified(table.name())),
+                Sql.join(
+                    ", ",
+                    table.columns(),
+                    c ->
+                        "(%s, CAST(%s AS regtype))"
+                            .formatted(Sql.text(c.name()), Sql.text(Sql.type(c))))));
+  }
+
+  private static long copy(
+      Connection connection,
+      String target,
+      List<ColumnSpec> columns,
+      Collection<Change> rows,
+      Function<Change, byte[]> last)
+      throws SQLException {
+    String copy = "COPY " + target + " FROM STDIN (FORMAT binary)";
     PGCopyOutputStream out = new PGCopyOutputStream(connection.unwrap(PGConnection.class), copy);
     try {
-      new BinaryCopy(out).write(columns, rows);
+      new BinaryCopy(out).write(columns, rows, last);
     } catch (IOException e) {
       throw e.getCause() instanceof SQLException cause
           ? cause
           : new SQLException(e.getMessage(), "08006", e);
     }
-    out.endCopy();
+    return out.endCopy();
   }
 
   // OFFSET keeps the probe from becoming a join, which stale statistics turn into a scan of the

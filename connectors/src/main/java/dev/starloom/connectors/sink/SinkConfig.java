@@ -100,7 +100,7 @@ public final class SinkConfig extends AbstractConfig {
     config.put(CONSUMER + "auto.offset.reset", "earliest");
     config.put(CONSUMER + "allow.auto.create.topics", "false");
     // A poll is a transaction: large under backlog, and at once when records trickle.
-    config.put(CONSUMER + "max.poll.records", "50000");
+    config.put(CONSUMER + "max.poll.records", "20000");
     config.put(CONSUMER + "max.partition.fetch.bytes", Integer.toString(1 << 20));
     config.put(CONSUMER + "fetch.max.bytes", Integer.toString(4 << 20));
     config.put(CONSUMER + "receive.buffer.bytes", "-1");

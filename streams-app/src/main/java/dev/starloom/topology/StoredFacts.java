@@ -1,0 +1,58 @@
+package dev.starloom.topology;
+
+import dev.starloom.rules.Key;
+import dev.starloom.rules.Packer;
+import dev.starloom.rules.Unpacker;
+import dev.starloom.topology.StoredFact.Emitted;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's facts. A restatement mostly changes only what was emitted of a fact. That is kept as an
+ * amendment beside it, so that the fact and its neighbours are not written and logged again.
+ */
+final class StoredFacts {
+  private final Shelf facts;
+  private final Shelf amendments;
+
+  StoredFacts(TaskStore store) {
+    facts = new Neighbourhoods(store, StoreKeys.FACT);
+    amendments = new Neighbourhoods(store, StoreKeys.AMENDMENT);
+    store.beforeFlush(facts::flush);
+    store.beforeFlush(amendments::flush);
+  }
+
+  @Nullable StoredFact get(Key key) {
+    byte[] packed = facts.get(key);
+    if (packed == null) {
+      return null;
+    }
+    StoredFact fact = StoredFact.unpack(packed);
+    byte[] amendment = amendments.get(key);
+    return amendment == null
+        ? fact
+        : new StoredFact(
+            fact.latest(), Emitted.unpack(Unpacker.stamped(amendment)), fact.postings());
+  }
+
+  /**
+   * Stores a fact, or with null deletes it.
+   *
+   * @param before what {@link #get} gave
+   */
+  void replace(Key key, @Nullable StoredFact before, @Nullable StoredFact after) {
+    facts.put(key, after == null ? null : after.pack());
+    if (before != null && amendments.get(key) != null) {
+      amendments.put(key, null);
+    }
+  }
+
+  /** The same for a fact whose records are as they were. */
+  void restate(Key key, StoredFact before, StoredFact after) {
+    if (!Arrays.equals(after.postings(), before.postings())) {
+      replace(key, before, after);
+    } else if (!after.emitted().equals(before.emitted())) {
+      amendments.put(key, after.emitted().pack(Packer.stamped(16)).toBytes());
+    }
+  }
+}
