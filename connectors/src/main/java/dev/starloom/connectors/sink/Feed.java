@@ -36,10 +36,6 @@ final class Feed implements AutoCloseable {
   /** Longer than a heartbeat, so that a task which has lost its partitions is told meanwhile. */
   private static final Duration BEFORE_TAKING_BACK = Duration.ofSeconds(7);
 
-  private static final int DIMENSION_BACKLOG = 5000;
-  private static final int MOST_POLLS_WITHOUT_FACTS = 20;
-  private static final Duration END_OF_BACKLOG = Duration.ofMillis(30);
-
   private final Supplier<Session> sessions;
   private final Star star;
   private final Topics topics;
@@ -47,6 +43,7 @@ final class Feed implements AutoCloseable {
   private final SinkTaskContext consumer;
   private final InstantSource clock;
   private final Set<TopicPartition> assigned = new HashSet<>();
+  private final Precedence precedence = new Precedence();
 
   private UUID owner = UUID.randomUUID();
   private boolean mayTakeOver;
@@ -56,7 +53,6 @@ final class Feed implements AutoCloseable {
   private Instant due = Instant.EPOCH;
 
   private int failures;
-  private int pollsWithoutFacts;
   private final Map<String, String> lastBlame = new HashMap<>();
 
   Feed(
@@ -103,6 +99,8 @@ final class Feed implements AutoCloseable {
         resynchronize();
       } else if (!clock.instant().isBefore(due)) {
         check(lease);
+      } else {
+        precedence.look(lease::heldFacts, clock.instant());
       }
     } catch (WarehouseException e) {
       backOff(e);
@@ -146,6 +144,7 @@ final class Feed implements AutoCloseable {
     } catch (WarehouseException e) {
       throw e.kind() == Kind.CONSTRAINT ? blame(held, batch.orElseThrow(), e) : e;
     }
+    precedence.loaded(held.newlyHeldFacts(), clock.instant());
     recovered(held);
     return true;
   }
@@ -216,23 +215,17 @@ final class Feed implements AutoCloseable {
     due = clock.instant().plus(pause);
   }
 
-  /**
-   * Tells the consumer what to fetch and when to call again. A backlog of dimension rows goes
-   * before the facts, for a bounded time, since a fact that overtakes its rows is written twice.
-   */
+  /** Tells the consumer what to fetch and when to call again. */
   private void steer(Collection<SinkRecord> records) {
     List<String> dimensions =
         star.with(TableSpec.Role.DIMENSION).stream().map(TableSpec::topic).toList();
-    boolean dimensionsFirst =
-        pollsWithoutFacts < MOST_POLLS_WITHOUT_FACTS
-            && records.stream().filter(r -> dimensions.contains(r.originalTopic())).count()
-                >= DIMENSION_BACKLOG;
-    pollsWithoutFacts = dimensionsFirst ? pollsWithoutFacts + 1 : 0;
+    precedence.polled(records.stream().filter(r -> dimensions.contains(r.originalTopic())).count());
+    boolean dimensionsFirst = precedence.factsWait();
     Predicate<TopicPartition> paused =
         partition -> lease == null || (dimensionsFirst && !dimensions.contains(partition.topic()));
     consumer.pause(assigned.stream().filter(paused).toArray(TopicPartition[]::new));
     consumer.resume(assigned.stream().filter(paused.negate()).toArray(TopicPartition[]::new));
-    Duration wait = dimensionsFirst ? END_OF_BACKLOG : Duration.between(clock.instant(), due);
+    Duration wait = dimensionsFirst ? Precedence.LOOK : Duration.between(clock.instant(), due);
     consumer.timeout(Math.max(0, wait.toMillis()) + 1);
   }
 }

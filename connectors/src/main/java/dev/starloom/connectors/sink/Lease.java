@@ -109,6 +109,18 @@ final class Lease implements AutoCloseable {
     return true;
   }
 
+  /** How many of the last batch's facts came before their dimension rows. */
+  long newlyHeldFacts() {
+    return loader.newlyHeld();
+  }
+
+  /** How many wait for them now, whichever task loaded them. */
+  long heldFacts() {
+    long count = HeldFacts.count(session, star);
+    session.commit();
+    return count;
+  }
+
   void withdrawReport() {
     new Offsets(session).withdrawReport(positions.keySet());
     session.commit();

@@ -38,6 +38,8 @@ final class Loader {
   /** After a new connection, facts may have left a pending version without the sink's doing. */
   private boolean sweepAll = true;
 
+  private long newlyHeld;
+
   Loader(Session session, Star star) {
     this.session = session;
     this.star = star;
@@ -51,7 +53,13 @@ final class Loader {
    * @return false if the warehouse is not as {@code owner} left it; the caller must roll back
    */
   boolean write(Batch batch, UUID owner) {
+    newlyHeld = 0;
     return new Transaction(batch).write(owner);
+  }
+
+  /** How many facts the last {@link #write} had to hold. */
+  long newlyHeld() {
+    return newlyHeld;
   }
 
   /** Whether someone else has emptied one of the tables. */
@@ -211,7 +219,9 @@ final class Loader {
       if (changes(fact) || released > 0) {
         Tally tally = writeRows(fact, released);
         if (tally.unchanged > 0 && !fact.references().isEmpty()) {
-          tally.unchanged -= held.hold();
+          long waiting = held.hold();
+          tally.unchanged -= waiting;
+          newlyHeld += waiting;
         }
       }
     }
