@@ -224,6 +224,32 @@ class FactsTest {
         .hasSize(650);
   }
 
+  @Test
+  void factThatWasRestatedIsComparedWithItsLastRowWhenItIsCorrected() {
+    customer("C1", "Oslo", "2025-01-01");
+    sale(1, "C1", "2025-04-01");
+    customer("C1", "Lyon", "2025-03-01");
+    star.forgetOutput();
+
+    String correction =
+        "{'no':1,'buyer':'C1','units':%d,'via':'web','at':'2025-04-01','changed':'%s'}";
+    star.send("orders", correction.formatted(1, "2025-05-01"));
+    star.send("orders", correction.formatted(2, "2025-06-01"));
+    star.send("orders", correction.formatted(1, "2025-07-01"));
+
+    assertThat(star.emitted("fact.sales", "units", "customer_city"))
+        .containsExactly("2 Lyon", "1 Lyon");
+  }
+
+  @Test
+  void versionThatStartsAtTheVeryTimeOfTheLatestFactRestatesIt() {
+    customer("C1", "Oslo", "2025-01-01");
+    sale(1, "C1", "2025-04-01");
+    customer("C1", "Lyon", "2025-04-01");
+
+    assertThat(star.table("fact.sales", "customer_city")).containsExactly("Lyon");
+  }
+
   private void customer(String id, String city, String at) {
     star.send("crm", "{'id':'%s','city':'%s','at':'%s'}".formatted(id, city, at));
   }

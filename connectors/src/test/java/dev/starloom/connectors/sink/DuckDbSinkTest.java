@@ -24,6 +24,14 @@ class DuckDbSinkTest {
   }
 
   @Nested
+  class Bulk extends BulkContract {
+    @Override
+    Rig newRig() {
+      return rig("It's a Schema");
+    }
+  }
+
+  @Nested
   class Recovery extends RecoveryContract {
     @Override
     Rig newRig() {

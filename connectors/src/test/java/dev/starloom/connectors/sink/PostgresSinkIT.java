@@ -50,6 +50,14 @@ class PostgresSinkIT {
   }
 
   @Nested
+  class Bulk extends BulkContract {
+    @Override
+    Rig newRig() {
+      return rig();
+    }
+  }
+
+  @Nested
   class Recovery extends RecoveryContract {
     @Override
     Rig newRig() {

@@ -34,6 +34,7 @@ public final class Broker implements AutoCloseable {
             "-Xms1g",
             "-Xmx1g",
             "-XX:+UseParallelGC",
+            "-XX:+UseTransparentHugePages",
             "-Djava.util.logging.config.file="
                 + System.getProperty("java.util.logging.config.file"),
             "-cp",

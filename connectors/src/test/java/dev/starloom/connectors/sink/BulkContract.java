@@ -1,0 +1,152 @@
+package dev.starloom.connectors.sink;
+
+import static dev.starloom.connectors.sink.Shop.CUSTOMER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.starloom.schemas.ColumnSpec;
+import dev.starloom.schemas.ColumnSpec.Type;
+import dev.starloom.schemas.TableSpec;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every dialect must do under backlog, where the sink takes its short cuts. */
+abstract class BulkContract {
+  private static final TableSpec VISITS =
+      new TableSpec(
+          "fact_visits",
+          "visits",
+          "shop.fact.visits",
+          TableSpec.Role.FACT,
+          List.of(
+              ColumnSpec.of("id", Type.INT),
+              ColumnSpec.of("customer_key", Type.LONG),
+              ColumnSpec.of("pages", Type.INT)),
+          List.of("id"),
+          List.of(),
+          null,
+          List.of(new TableSpec.Reference("customer_key", "dim_customer")),
+          List.of());
+  private static final List<TableSpec> TABLES = List.of(VISITS, CUSTOMER);
+
+  private Rig rig;
+  private DrivenTask members;
+  private DrivenTask facts;
+
+  abstract Rig newRig();
+
+  @BeforeEach
+  void startWithOneBulkOfNewFacts() {
+    rig = newRig();
+    members = rig.task(TABLES, MemoryTopics.partitions(List.of(CUSTOMER)));
+    facts = rig.task(TABLES, MemoryTopics.partitions(List.of(VISITS)));
+    customer(10);
+    visits(0, 1_000, 10, 1);
+  }
+
+  @AfterEach
+  void booksAddUp() {
+    try (Rig closing = rig) {
+      closing.assertBooksAddUp();
+    }
+  }
+
+  @Test
+  void rowThatIsNotNewAmongManyThatAreIsStillUpdated() {
+    visits(1_000, 2_000, 10, 2);
+    visits(1_999, 3_000, 10, 3);
+
+    assertThat(
+            rig.rows(
+                "SELECT pages, count(*), count(DISTINCT batch_id) FROM fact_visits GROUP BY 1 ORDER BY 1"))
+        .containsExactly("1|1000|1", "2|999|1", "3|1001|1");
+    assertThat(
+            rig.rows(
+                "SELECT inserted, updated FROM audit_batches WHERE table_name = 'fact_visits' ORDER BY started_at"))
+        .containsExactly("1000|0", "1000|0", "1000|1");
+  }
+
+  @Test
+  void heldFactGivesWayToALaterRecordInABulk() {
+    rig.topics.put(VISITS, 1_000, 11L, 9);
+    visits(1_001, 2_000, 10, 2);
+    visits(2_000, 3_000, 10, 2);
+    rig.topics.put(VISITS, 1_000, 10L, 7);
+    visits(3_000, 4_000, 10, 2);
+    customer(11);
+
+    assertThat(rig.rows("SELECT customer_key, pages FROM fact_visits WHERE id = 1000"))
+        .containsExactly("10|7");
+  }
+
+  @Test
+  void columnWhoseTypeAUserChangedIsNotMisread() {
+    rig.execute("ALTER TABLE ~.fact_visits ALTER pages TYPE REAL");
+    visits(1_000, 2_000, 10, 2);
+
+    assertThat(rig.rows("SELECT count(*) FROM fact_visits WHERE pages = 2"))
+        .containsExactly("1000");
+  }
+
+  @Test
+  void taskWhoseFactsOvertookTheirRowsWaitsUntilThoseAreLoaded() {
+    visits(1_000, 6_000, 11, 2);
+    facts.poll();
+    assertThat(facts.paused()).isNotEmpty();
+    assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("1000");
+
+    customer(11);
+    facts.poll();
+    assertThat(facts.paused()).isEmpty();
+    assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("6000");
+  }
+
+  @Test
+  void taskWaitsOnlyOnceForRowsThatNeverCome() {
+    visits(1_000, 6_000, 11, 2);
+    IntStream.range(0, 50).forEach(look -> facts.poll());
+    assertThat(facts.paused()).isEmpty();
+
+    visits(6_000, 11_000, 11, 2);
+    assertThat(facts.paused()).isEmpty();
+  }
+
+  @Test
+  void decimalsOfEveryLengthAndScaleArriveExactly() {
+    Random random = new Random(1);
+    List<ColumnSpec> columns = new ArrayList<>(List.of(ColumnSpec.of("id", Type.INT)));
+    int[] scales = {0, 1, 2, 3, 4, 5, 9, 18, 30};
+    IntStream.of(scales)
+        .forEach(scale -> columns.add(new ColumnSpec("d" + scale, Type.DECIMAL, 38, scale)));
+    TableSpec table = Shop.plain("amounts", columns.toArray(ColumnSpec[]::new));
+    List<String> expected = new ArrayList<>();
+    for (int id = 0; id < 400; id++) {
+      BigInteger digits =
+          new BigInteger(id / 4, random).multiply(BigInteger.valueOf(id % 2 == 0 ? 1 : -10_000));
+      List<Object> row = new ArrayList<>(List.of(id));
+      IntStream.of(scales).forEach(scale -> row.add(new BigDecimal(digits, scale)));
+      rig.topics.put(table, row.toArray());
+      expected.add(Sql.join("|", row, value -> new BigDecimal(value.toString()).toPlainString()));
+    }
+    rig.task(List.of(table)).poll();
+
+    String texts = Sql.join(", ", columns, column -> "CAST(" + column.name() + " AS TEXT)");
+    assertThat(rig.rows("SELECT " + texts + " FROM amounts a ORDER BY a.id")).isEqualTo(expected);
+  }
+
+  private void customer(long key) {
+    rig.topics.put(CUSTOMER, key, "C" + key, "Oslo");
+    members.poll();
+  }
+
+  private void visits(int from, int to, long customer, int pages) {
+    IntStream.range(from, to).forEach(id -> rig.topics.put(VISITS, id, customer, pages));
+    facts.poll();
+  }
+}
