@@ -53,7 +53,7 @@ abstract class BulkContract {
   @AfterEach
   void booksAddUp() {
     try (Rig closing = rig) {
-      closing.assertBooksAddUp();
+      closing.assertBooksAddUp(TABLES);
     }
   }
 

@@ -78,7 +78,11 @@ final class Rig implements AutoCloseable {
   }
 
   void assertBooksAddUp() {
-    for (TableSpec table : Shop.TABLES) {
+    assertBooksAddUp(Shop.TABLES);
+  }
+
+  void assertBooksAddUp(List<TableSpec> tables) {
+    for (TableSpec table : tables) {
       String net = "SELECT coalesce(sum(inserted - deleted), 0) FROM audit_batches";
       assertThat(rows(net + " WHERE table_name = '" + table.name() + "'"))
           .as(table.name())

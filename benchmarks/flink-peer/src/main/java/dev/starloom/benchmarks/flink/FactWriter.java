@@ -3,7 +3,6 @@ package dev.starloom.benchmarks.flink;
 import static java.util.Objects.requireNonNull;
 
 import dev.starloom.schemas.ColumnSpec;
-import dev.starloom.schemas.ColumnSpec.Type;
 import dev.starloom.schemas.HttpSchemaRegistry;
 import dev.starloom.schemas.RowWriter;
 import java.util.List;
@@ -29,15 +28,15 @@ final class FactWriter
   private static final int MILLISECOND_DIGITS = 3;
   private static final List<ColumnSpec> COLUMNS =
       List.of(
-          ColumnSpec.of("sale_id", Type.LONG),
-          ColumnSpec.of("sold_at", Type.TIMESTAMP),
-          ColumnSpec.of("quantity", Type.INT),
-          new ColumnSpec("unit_price", Type.DECIMAL, 12, 2),
-          new ColumnSpec("discount", Type.DECIMAL, 12, 2),
-          new ColumnSpec("amount", Type.DECIMAL, 12, 2),
-          ColumnSpec.of("customer_key", Type.LONG),
-          ColumnSpec.of("product_key", Type.LONG),
-          ColumnSpec.of("store_key", Type.LONG));
+          ColumnSpec.of("sale_id", ColumnSpec.Type.LONG),
+          ColumnSpec.of("sold_at", ColumnSpec.Type.TIMESTAMP),
+          ColumnSpec.of("quantity", ColumnSpec.Type.INT),
+          new ColumnSpec("unit_price", ColumnSpec.Type.DECIMAL, 12, 2),
+          new ColumnSpec("discount", ColumnSpec.Type.DECIMAL, 12, 2),
+          new ColumnSpec("amount", ColumnSpec.Type.DECIMAL, 12, 2),
+          ColumnSpec.of("customer_key", ColumnSpec.Type.LONG),
+          ColumnSpec.of("product_key", ColumnSpec.Type.LONG),
+          ColumnSpec.of("store_key", ColumnSpec.Type.LONG));
 
   private final String registryUrl;
   private final String topic;

@@ -2,7 +2,6 @@ package dev.starloom.benchmarks.streams;
 
 import dev.starloom.schemas.AvroSchemas;
 import dev.starloom.schemas.ColumnSpec;
-import dev.starloom.schemas.ColumnSpec.Type;
 import dev.starloom.schemas.HttpSchemaRegistry;
 import dev.starloom.schemas.WireFormat;
 import java.util.List;
@@ -19,15 +18,15 @@ final class FactWriter extends ContextualProcessor<byte[], Sale, byte[], byte[]>
   private static final int VALUE_BRANCH = 1;
   private static final List<ColumnSpec> COLUMNS =
       List.of(
-          ColumnSpec.of("sale_id", Type.LONG),
-          ColumnSpec.of("sold_at", Type.TIMESTAMP),
-          ColumnSpec.of("quantity", Type.INT),
-          new ColumnSpec("unit_price", Type.DECIMAL, 12, 2),
-          new ColumnSpec("discount", Type.DECIMAL, 12, 2),
-          new ColumnSpec("amount", Type.DECIMAL, 12, 2),
-          ColumnSpec.of("customer_key", Type.LONG),
-          ColumnSpec.of("product_key", Type.LONG),
-          ColumnSpec.of("store_key", Type.LONG));
+          ColumnSpec.of("sale_id", ColumnSpec.Type.LONG),
+          ColumnSpec.of("sold_at", ColumnSpec.Type.TIMESTAMP),
+          ColumnSpec.of("quantity", ColumnSpec.Type.INT),
+          new ColumnSpec("unit_price", ColumnSpec.Type.DECIMAL, 12, 2),
+          new ColumnSpec("discount", ColumnSpec.Type.DECIMAL, 12, 2),
+          new ColumnSpec("amount", ColumnSpec.Type.DECIMAL, 12, 2),
+          ColumnSpec.of("customer_key", ColumnSpec.Type.LONG),
+          ColumnSpec.of("product_key", ColumnSpec.Type.LONG),
+          ColumnSpec.of("store_key", ColumnSpec.Type.LONG));
 
   private final int keySchema;
   private final int valueSchema;

@@ -71,14 +71,15 @@ public final class Feed implements AutoCloseable {
     }
   }
 
+  // The callback hears of a failure.
+  @SuppressWarnings("FutureReturnValueIgnored")
   private void send(String topic, int id, String json) {
-    var unused =
-        producer.send(
-            new ProducerRecord<>(topic, Integer.toString(id), json),
-            (written, refusal) -> {
-              if (refusal != null) {
-                failure = refusal;
-              }
-            });
+    producer.send(
+        new ProducerRecord<>(topic, Integer.toString(id), json),
+        (written, refusal) -> {
+          if (refusal != null) {
+            failure = refusal;
+          }
+        });
   }
 }
