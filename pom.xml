@@ -26,6 +26,9 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.4.0</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
+    <!-- Tests are short runs, in which the optimising compiler costs more than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>

@@ -311,5 +311,26 @@
         </plugins>
       </build>
     </profile>
+    <!-- The tests that need the acceptance checker, whose folder -Dacceptance names. -->
+    <profile>
+      <id>acceptance</id>
+      <activation>
+        <property>
+          <name>acceptance</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes combine.children="append">
+                <include>**/EstateCheck.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -44,7 +44,6 @@ class CaptureExampleIT {
       shell
           .file("page.sh", PRELUDE + commands.replace(SERVER, server))
           .with("PROGRAM", Program.PACKAGED.toString())
-          .with("STARLOOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1")
           .with("PSQL", TestTools.find("psql"))
           .with("PGHOST", "127.0.0.1")
           .with("PGPORT", String.valueOf(postgres.port()))

@@ -110,8 +110,7 @@ class EstateCheck {
     return new Program(Files.writeString(directory.resolve("check"), CHECKER), directory)
         .with("CHECKER", acceptance.resolve("check").toString())
         .with("STARLOOM", wrapper.toString())
-        .with("PROGRAM", Program.PACKAGED.toString())
-        .with("STARLOOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        .with("PROGRAM", Program.PACKAGED.toString());
   }
 
   private static void assertPasses(Program checker, String name, String... options) {

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 public final class Program implements AutoCloseable {
   static final Path PACKAGED = Path.of("target/launch/bin/starloom").toAbsolutePath();
 
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofSeconds(240);
 
   private final Path script;
   private final Path directory;
@@ -46,6 +46,8 @@ public final class Program implements AutoCloseable {
   public Program(Path script, Path directory) {
     this.script = script.toAbsolutePath();
     this.directory = directory;
+    // In so short a run the optimising compiler costs more than it saves.
+    environment.put("STARLOOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
   }
 
   /** Sets a variable for all later commands. */

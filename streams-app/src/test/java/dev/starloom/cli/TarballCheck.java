@@ -23,6 +23,7 @@ class TarballCheck {
 
     try (Program starloom = Shop.filesFor(new Program(link, work))) {
       starloom
+          .with("STARLOOM_JAVA_OPTS", "")
           .with("STARLOOM_CACHE", directory.resolve("my cache").toString())
           .with("STARLOOM_STATE", "my state");
 

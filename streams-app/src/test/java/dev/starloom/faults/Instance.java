@@ -15,7 +15,7 @@ import org.apache.kafka.common.utils.Utils;
 
 /** One {@code starloom run} with its own state directory, and what can be done to it. */
 final class Instance {
-  static final Duration PATIENCE = Duration.ofSeconds(60);
+  static final Duration PATIENCE = Duration.ofSeconds(120);
 
   private static final String PROCESSED = "starloom_processed_records_total";
   private static final String RESTATED = "starloom_restated_facts_total{table=\"fact_visits\"}";

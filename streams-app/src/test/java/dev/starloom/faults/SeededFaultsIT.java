@@ -96,8 +96,7 @@ class SeededFaultsIT {
             .file("starloom.properties", SETTINGS)
             .with("STARLOOM_KAFKA", broker.address())
             .with("STARLOOM_WAREHOUSE", warehouse)
-            .with("STARLOOM_CONFIG", "starloom.properties")
-            .with("STARLOOM_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+            .with("STARLOOM_CONFIG", "starloom.properties");
     victim = new Instance(program, directory.resolve("a"));
     other = new Instance(program, directory.resolve("b"));
     victim.awaitWork();

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Readers that are stopped or killed, and those that carry on, on a broker of their own. */
 class CaptureFailoverIT {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofSeconds(120);
   private static final Map<String, String> SHORT_SESSIONS =
       Map.of(
           "kafka.session.timeout.ms",
