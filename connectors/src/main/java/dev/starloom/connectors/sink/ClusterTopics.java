@@ -66,6 +66,26 @@ final class ClusterTopics implements Topics {
   }
 
   @Override
+  public Map<TopicPartition, Long> ends(Collection<String> topics) {
+    try {
+      List<TopicPartition> partitions =
+          admin.describeTopics(topics).allTopicNames().get().values().stream()
+              .flatMap(
+                  topic ->
+                      topic.partitions().stream()
+                          .map(one -> new TopicPartition(topic.name(), one.partition())))
+              .toList();
+      return offsets(partitions, OffsetSpec.latest()).all().get().entrySet().stream()
+          .collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+    } catch (ExecutionException e) {
+      return Map.of();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Map.of();
+    }
+  }
+
+  @Override
   public void close() {
     admin.close(Duration.ZERO);
   }

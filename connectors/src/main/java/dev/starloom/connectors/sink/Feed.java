@@ -40,6 +40,7 @@ final class Feed implements AutoCloseable {
   private final Star star;
   private final Topics topics;
   private final BatchReader reader;
+  private final List<String> dimensions;
   private final SinkTaskContext consumer;
   private final InstantSource clock;
   private final Set<TopicPartition> assigned = new HashSet<>();
@@ -68,6 +69,7 @@ final class Feed implements AutoCloseable {
     this.consumer = consumer;
     this.clock = clock;
     reader = new BatchReader(registry, star);
+    dimensions = star.with(TableSpec.Role.DIMENSION).stream().map(TableSpec::topic).toList();
     // Partitions are opened within a poll, which must end in time for a failed claim's retry.
     consumer.timeout(CHECK_EVERY.toMillis());
   }
@@ -99,13 +101,14 @@ final class Feed implements AutoCloseable {
         resynchronize();
       } else if (!clock.instant().isBefore(due)) {
         check(lease);
-      } else {
-        precedence.look(lease::heldFacts, clock.instant());
+      }
+      if (lease != null && precedence.factsWait()) {
+        precedence.look(lease.everyonesPositions(), clock.instant());
       }
     } catch (WarehouseException e) {
       backOff(e);
     }
-    steer(records);
+    steer();
   }
 
   /** The next offset of each partition, as far as this task knows it to be committed. */
@@ -128,6 +131,7 @@ final class Feed implements AutoCloseable {
       mayTakeOver = false;
       due = clock.instant().plus(CHECK_EVERY);
       consumer.offset(committed());
+      precedence.await(topics.ends(dimensions));
     } else {
       LOG.warn("The warehouse names another task for this one's partitions. Waiting for Kafka.");
       mayTakeOver = true;
@@ -144,7 +148,9 @@ final class Feed implements AutoCloseable {
     } catch (WarehouseException e) {
       throw e.kind() == Kind.CONSTRAINT ? blame(held, batch.orElseThrow(), e) : e;
     }
-    precedence.loaded(held.newlyHeldFacts(), clock.instant());
+    if (records.size() >= Precedence.BACKLOG && held.hadToHoldFacts()) {
+      precedence.await(topics.ends(dimensions));
+    }
     recovered(held);
     return true;
   }
@@ -216,11 +222,8 @@ final class Feed implements AutoCloseable {
   }
 
   /** Tells the consumer what to fetch and when to call again. */
-  private void steer(Collection<SinkRecord> records) {
-    List<String> dimensions =
-        star.with(TableSpec.Role.DIMENSION).stream().map(TableSpec::topic).toList();
-    precedence.polled(records.stream().filter(r -> dimensions.contains(r.originalTopic())).count());
-    boolean dimensionsFirst = precedence.factsWait();
+  private void steer() {
+    boolean dimensionsFirst = lease != null && precedence.factsWait();
     Predicate<TopicPartition> paused =
         partition -> lease == null || (dimensionsFirst && !dimensions.contains(partition.topic()));
     consumer.pause(assigned.stream().filter(paused).toArray(TopicPartition[]::new));

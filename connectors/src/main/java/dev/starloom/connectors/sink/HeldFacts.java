@@ -27,15 +27,6 @@ final class HeldFacts {
     columns = fact.columns().stream().map(ColumnSpec::name).toList();
   }
 
-  /** Of all fact tables. */
-  static long count(Session session, Star star) {
-    return star.tables().stream()
-        .filter(table -> !table.references().isEmpty())
-        .map(fact -> "SELECT count(*) FROM " + session.qualified(Star.held(fact)))
-        .mapToLong(sql -> session.query(sql, row -> row.getLong(1)).get(0))
-        .sum();
-  }
-
   /** Drops the held rows that the stage has a later word on. */
   void supersede() {
     session.execute(

@@ -109,16 +109,15 @@ final class Lease implements AutoCloseable {
     return true;
   }
 
-  /** How many of the last batch's facts came before their dimension rows. */
-  long newlyHeldFacts() {
-    return loader.newlyHeld();
+  /** Whether some of the last batch's facts came before their dimension rows. */
+  boolean hadToHoldFacts() {
+    return loader.hadToHold();
   }
 
-  /** How many wait for them now, whichever task loaded them. */
-  long heldFacts() {
-    long count = HeldFacts.count(session, star);
+  Map<TopicPartition, Position> everyonesPositions() {
+    Map<TopicPartition, Position> stored = new Offsets(session).positions();
     session.commit();
-    return count;
+    return stored;
   }
 
   void withdrawReport() {

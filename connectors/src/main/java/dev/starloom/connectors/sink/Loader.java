@@ -38,7 +38,7 @@ final class Loader {
   /** After a new connection, facts may have left a pending version without the sink's doing. */
   private boolean sweepAll = true;
 
-  private long newlyHeld;
+  private boolean hadToHold;
 
   Loader(Session session, Star star) {
     this.session = session;
@@ -53,13 +53,13 @@ final class Loader {
    * @return false if the warehouse is not as {@code owner} left it; the caller must roll back
    */
   boolean write(Batch batch, UUID owner) {
-    newlyHeld = 0;
+    hadToHold = false;
     return new Transaction(batch).write(owner);
   }
 
-  /** How many facts the last {@link #write} had to hold. */
-  long newlyHeld() {
-    return newlyHeld;
+  /** Whether the last {@link #write} had to hold facts. */
+  boolean hadToHold() {
+    return hadToHold;
   }
 
   /** Whether someone else has emptied one of the tables. */
@@ -221,7 +221,7 @@ final class Loader {
         if (tally.unchanged > 0 && !fact.references().isEmpty()) {
           long waiting = held.hold();
           tally.unchanged -= waiting;
-          newlyHeld += waiting;
+          hadToHold |= waiting > 0;
         }
       }
     }

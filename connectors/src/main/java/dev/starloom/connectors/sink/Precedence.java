@@ -2,58 +2,54 @@ package dev.starloom.connectors.sink;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.LongSupplier;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 
 /**
- * Says when a task's facts should wait for dimension rows, since a fact that overtakes its rows is
- * written three times. Each wait is bounded: the rows may never come.
+ * Says when a task's facts should wait for a backlog of dimension rows, whichever task loads those.
+ * A fact that overtakes its rows is written three times, and keeps all others from their short cut.
  */
 final class Precedence {
   /** How soon a task that waits must be called again. */
   static final Duration LOOK = Duration.ofMillis(50);
 
-  private static final int BACKLOG = 5000;
-  private static final int MOST_POLLS = 20;
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  /** So many records are a backlog. */
+  static final int BACKLOG = 5000;
 
-  private int polls;
+  /** The task that has the rows may be stuck. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  /** While the task waits for held facts to be released, how many there were at the last mark. */
-  private long held;
-
+  private Map<TopicPartition, Long> awaited = Map.of();
+  private long progress = -1;
   private Instant deadline = Instant.EPOCH;
-  private boolean inVain;
 
-  /** Notes how many dimension rows a poll had. */
-  void polled(long dimensionRows) {
-    polls = polls < MOST_POLLS && dimensionRows >= BACKLOG ? polls + 1 : 0;
+  /**
+   * @param ends of the dimensions' partitions. Rows that come later do not prolong the wait.
+   */
+  void await(Map<TopicPartition, Long> ends) {
+    awaited = ends;
   }
 
-  /** Notes how many of a batch's facts had to be held, as when another task has their rows. */
-  void loaded(long newlyHeld, Instant now) {
-    inVain &= newlyHeld > 0;
-    if (newlyHeld >= BACKLOG && !inVain) {
-      held = Long.MAX_VALUE;
+  /** Ends the wait once less than a backlog is left, or the loading has stood still. */
+  void look(Map<TopicPartition, Position> positions, Instant now) {
+    long loaded = 0;
+    long left = 0;
+    for (Map.Entry<TopicPartition, Long> end : awaited.entrySet()) {
+      Position position = positions.get(end.getKey());
+      long next = position == null ? 0 : position.nextOffset();
+      loaded += next;
+      left += Math.max(0, end.getValue() - next);
+    }
+    if (loaded != progress) {
+      progress = loaded;
       deadline = now.plus(PATIENCE);
     }
-  }
-
-  /** Ends the wait for held facts once they are released, or no longer shrink by a twentieth. */
-  void look(LongSupplier allHeld, Instant now) {
-    if (held == 0) {
-      return;
-    }
-    long left = allHeld.getAsLong();
-    if (left < held - held / 20) {
-      held = left;
-      deadline = now.plus(PATIENCE);
-    } else if (now.isAfter(deadline)) {
-      held = 0;
-      inVain = true;
+    if (left < BACKLOG || now.isAfter(deadline)) {
+      awaited = Map.of();
     }
   }
 
   boolean factsWait() {
-    return polls > 0 || held > 0;
+    return !awaited.isEmpty();
   }
 }

@@ -21,6 +21,9 @@ interface Topics extends AutoCloseable {
   /** Fails as {@link WarehouseException.Kind#UNAVAILABLE} while the cluster cannot say. */
   Map<TopicPartition, Log> describe(Collection<TopicPartition> partitions);
 
+  /** The end of each partition of these topics. It is only advice, so empty after any failure. */
+  Map<TopicPartition, Long> ends(Collection<String> topics);
+
   @Override
   void close();
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,22 +96,46 @@ abstract class BulkContract {
   }
 
   @Test
-  void taskWhoseFactsOvertookTheirRowsWaitsUntilThoseAreLoaded() {
+  void taskWhoseFactsOvertookTheirRowsWaitsForTheBacklogThatItFound() {
+    backlogOfCustomers(11);
     visits(1_000, 6_000, 11, 2);
     facts.poll();
     assertThat(facts.paused()).isNotEmpty();
     assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("1000");
 
-    customer(11);
+    members.poll();
+    backlogOfCustomers(100_000);
     facts.poll();
     assertThat(facts.paused()).isEmpty();
     assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("6000");
   }
 
   @Test
-  void taskWaitsOnlyOnceForRowsThatNeverCome() {
+  void newTaskLoadsABacklogOfDimensionRowsBeforeAnyFact() {
+    backlogOfCustomers(11);
+    rig.topics.put(VISITS, 1_000, 10L, 2);
+    DrivenTask both = rig.task(TABLES);
+
+    both.poll();
+    assertThat(rig.rows("SELECT count(*) FROM dim_customer")).containsExactly("5001");
+    assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("1000");
+    both.poll();
+    assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("1001");
+  }
+
+  @Test
+  void taskDoesNotWaitForRowsThatAreInNoTopic() {
     visits(1_000, 6_000, 11, 2);
-    IntStream.range(0, 50).forEach(look -> facts.poll());
+
+    assertThat(facts.paused()).isEmpty();
+  }
+
+  @Test
+  void taskWaitsOnlyOnceForRowsThatNobodyLoads() {
+    backlogOfCustomers(11);
+    visits(1_000, 6_000, 11, 2);
+    assertThat(facts.paused()).isNotEmpty();
+    IntStream.range(0, 250).forEach(look -> facts.poll());
     assertThat(facts.paused()).isEmpty();
 
     visits(6_000, 11_000, 11, 2);
@@ -143,6 +168,11 @@ abstract class BulkContract {
   private void customer(long key) {
     rig.topics.put(CUSTOMER, key, "C" + key, "Oslo");
     members.poll();
+  }
+
+  private void backlogOfCustomers(long first) {
+    LongStream.range(first, first + Precedence.BACKLOG)
+        .forEach(key -> rig.topics.put(CUSTOMER, key, "C" + key, "Oslo"));
   }
 
   private void visits(int from, int to, long customer, int pages) {

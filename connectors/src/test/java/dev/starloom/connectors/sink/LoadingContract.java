@@ -299,18 +299,6 @@ abstract class LoadingContract {
     assertThat(found).isEqualTo(rows);
   }
 
-  @Test
-  void backlogOfDimensionRowsGoesBeforeFactsOnlyWhileItLasts() {
-    for (long key = 100; key < 5100; key++) {
-      topics.put(CUSTOMER, key, "C" + key, "Oslo");
-    }
-    task.poll();
-    assertThat(task.paused()).containsAll(MemoryTopics.partitions(List.of(SALES)));
-
-    task.poll();
-    assertThat(task.paused()).isEmpty();
-  }
-
   private List<String> counts(TableSpec table) {
     return rig.rows(
         "SELECT inserted, updated, deleted, unchanged, rejected FROM audit_batches"

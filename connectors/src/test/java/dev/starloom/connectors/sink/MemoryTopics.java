@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -65,6 +66,13 @@ final class MemoryTopics implements Topics {
       described.put(partition, new Log(id, start, end(partition), expires, tombstoneMillis));
     }
     return described;
+  }
+
+  @Override
+  public synchronized Map<TopicPartition, Long> ends(Collection<String> topics) {
+    return logs.keySet().stream()
+        .filter(partition -> topics.contains(partition.topic()))
+        .collect(Collectors.toMap(partition -> partition, this::end));
   }
 
   @Override
