@@ -7,6 +7,7 @@ import dev.starloom.model.Model;
 import dev.starloom.model.ModelFile;
 import dev.starloom.schemas.InMemorySchemaRegistry;
 import dev.starloom.schemas.WireFormat;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -33,9 +34,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TestInputTopic;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.test.TestRecord;
+import org.assertj.core.util.Files;
 
 /** The whole topology on the test driver, with its outputs decoded by Avro's own reader. */
 final class Star implements AutoCloseable {
@@ -51,6 +54,7 @@ final class Star implements AutoCloseable {
   }
 
   private final Model model;
+  private final File state = Files.newTemporaryFolder();
   private final InMemorySchemaRegistry registry = new InMemorySchemaRegistry();
   private final TopologyTestDriver driver;
   private final Map<String, List<Emission>> recent = new HashMap<>();
@@ -63,6 +67,7 @@ final class Star implements AutoCloseable {
     model = ModelFile.parse(yaml, "model.yaml");
     Properties settings = new Properties();
     settings.putAll(StarTopology.settings(model));
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
     driver =
         new TopologyTestDriver(
             StarTopology.build(model, registry, 1, topic -> "id"), settings, clock);
@@ -174,6 +179,7 @@ final class Star implements AutoCloseable {
   @Override
   public void close() {
     driver.close();
+    Files.delete(state);
   }
 
   private static String show(Map<String, Object> row, String... columns) {
