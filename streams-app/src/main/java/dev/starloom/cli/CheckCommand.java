@@ -33,7 +33,7 @@ final class CheckCommand extends Verb {
       }
     }
     if (!faults.isEmpty()) {
-      throw new Failure("The service could not start. Mend: " + String.join(", ", faults) + ".");
+      throw new Failure("The service would not start. See above: " + String.join(", ", faults) + ".");
     }
   }
 }

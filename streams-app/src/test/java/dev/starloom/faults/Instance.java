@@ -36,6 +36,10 @@ final class Instance {
     metrics = null;
   }
 
+  void awaitReady() {
+    running.awaitReady();
+  }
+
   /** Returns once it has processed further records. */
   void awaitWork() throws IOException {
     double before = metric(PROCESSED);

@@ -192,6 +192,8 @@ class SeededFaultsIT {
         yield "froze %s for %d ms".formatted(nextVictim(), time.toMillis());
       }
       case RESTART_BROKER -> {
+        // A start that finds no broker for long is meant to fail, and would need a supervisor.
+        other.awaitReady();
         broker.restart(hard);
         yield "restarted the broker after " + (hard ? "SIGKILL" : "SIGTERM");
       }
