@@ -33,7 +33,8 @@ final class CheckCommand extends Verb {
       }
     }
     if (!faults.isEmpty()) {
-      throw new Failure("The service would not start. See above: " + String.join(", ", faults) + ".");
+      throw new Failure(
+          "The service would not start. See above: " + String.join(", ", faults) + ".");
     }
   }
 }
