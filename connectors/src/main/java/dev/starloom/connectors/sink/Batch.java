@@ -16,11 +16,15 @@ final class Batch {
   record Range(long from, long to) {}
 
   private final Map<String, Map<ByteBuffer, Change>> changes = new LinkedHashMap<>();
+  private final Map<String, Integer> tombstones = new HashMap<>();
   private final Map<TopicPartition, Range> ranges = new HashMap<>();
 
   void add(TableSpec table, ByteBuffer key, Change change) {
     Change earlier =
         changes.computeIfAbsent(table.name(), name -> new LinkedHashMap<>()).put(key, change);
+    if (change.tombstone() != (earlier != null && earlier.tombstone())) {
+      tombstones.merge(table.name(), change.tombstone() ? 1 : -1, Integer::sum);
+    }
     if (earlier != null && !earlier.tombstone() && !change.tombstone()) {
       Collision.check(table, earlier, change);
       for (String column : table.writeOnce()) {
@@ -40,6 +44,10 @@ final class Batch {
   Collection<Change> changes(TableSpec table) {
     Map<ByteBuffer, Change> rows = changes.get(table.name());
     return rows == null ? List.of() : rows.values();
+  }
+
+  int tombstones(TableSpec table) {
+    return tombstones.getOrDefault(table.name(), 0);
   }
 
   int size() {

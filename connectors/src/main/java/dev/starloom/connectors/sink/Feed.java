@@ -103,7 +103,7 @@ final class Feed implements AutoCloseable {
         check(lease);
       }
       if (lease != null && precedence.factsWait()) {
-        precedence.look(lease.everyonesPositions(), clock.instant());
+        precedence.look(lease.everyonesPositions(), assigned, clock.instant());
       }
     } catch (WarehouseException e) {
       backOff(e);
@@ -223,12 +223,13 @@ final class Feed implements AutoCloseable {
 
   /** Tells the consumer what to fetch and when to call again. */
   private void steer() {
-    boolean dimensionsFirst = lease != null && precedence.factsWait();
+    boolean leased = lease != null;
     Predicate<TopicPartition> paused =
-        partition -> lease == null || (dimensionsFirst && !dimensions.contains(partition.topic()));
+        partition -> !leased || precedence.holdsBack(star.ofTopic(partition.topic()).role());
     consumer.pause(assigned.stream().filter(paused).toArray(TopicPartition[]::new));
     consumer.resume(assigned.stream().filter(paused.negate()).toArray(TopicPartition[]::new));
-    Duration wait = dimensionsFirst ? Precedence.LOOK : Duration.between(clock.instant(), due);
+    Duration wait =
+        leased && precedence.factsWait() ? Precedence.LOOK : Duration.between(clock.instant(), due);
     consumer.timeout(Math.max(0, wait.toMillis()) + 1);
   }
 }

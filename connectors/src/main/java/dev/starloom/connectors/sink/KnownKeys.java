@@ -15,6 +15,11 @@ import java.util.UUID;
  * every task then forgets that dimension's keys.
  */
 final class KnownKeys {
+  /** Reading so many of a dimension's keys in a row costs about as much as probing for one. */
+  private static final int KEYS_A_PROBE = 16;
+
+  private static final int MOST_FIRST_KEYS = 1 << 19;
+
   private final Session session;
   private final Star star;
   private final Map<String, KeySet> keys = new HashMap<>();
@@ -56,8 +61,22 @@ final class KnownKeys {
     return proven;
   }
 
+  private KeySet firstKeys(TableSpec dimension, int most) {
+    KeySet first = new KeySet();
+    String sql =
+        "SELECT %s FROM %s LIMIT %s"
+            .formatted(
+                Sql.name(Star.topicKey(dimension)),
+                session.qualified(dimension.name()),
+                Math.min(most, MOST_FIRST_KEYS));
+    session.query(sql, row -> row.getLong(1)).forEach(first::add);
+    return first;
+  }
+
   private boolean allExist(TableSpec dimension, int column, Collection<Change> changes) {
-    KeySet known = keys.computeIfAbsent(dimension.name(), name -> new KeySet());
+    KeySet known =
+        keys.computeIfAbsent(
+            dimension.name(), name -> firstKeys(dimension, KEYS_A_PROBE * changes.size()));
     Set<Long> unknown = new HashSet<>();
     for (Change change : changes) {
       if (change.row()[column] instanceof Long key && !known.contains(key)) {

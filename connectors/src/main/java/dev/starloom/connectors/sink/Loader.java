@@ -106,6 +106,7 @@ final class Loader {
     private final Instant started = Instant.now();
     private final Map<String, Tally> tallies = new LinkedHashMap<>();
     private final Map<String, Stage> stages = new HashMap<>();
+    private final Map<String, Set<TableSpec.Reference>> proofs = new HashMap<>();
     private final Set<String> filled = new HashSet<>();
     private final Set<String> withPending = new HashSet<>();
 
@@ -155,7 +156,7 @@ final class Loader {
           && (table.role() == Role.FACT || table.role() == Role.BOOK)
           && growth.isWorthAnAppend(table)
           && batch.changes(table).size() >= BULK_ROWS
-          && tombstones(table) == 0;
+          && batch.tombstones(table) == 0;
     }
 
     /** Writes a table's rows without a stage, unless one is not new or may have to wait. */
@@ -163,7 +164,7 @@ final class Loader {
       Collection<Change> rows = batch.changes(table);
       if (!table.references().isEmpty()
           && (filled.contains(Star.held(table))
-              || !knownKeys.proven(table, rows).containsAll(table.references()))) {
+              || !proven(table).containsAll(table.references()))) {
         return false;
       }
       OptionalLong appended = session.dialect().append(session, table, rows, id);
@@ -181,10 +182,7 @@ final class Loader {
 
     private void writeDimension(TableSpec dimension) {
       Stage stage = stage(dimension);
-      long tombstones = tombstones(dimension);
-      if (filled.contains(dimension.name())) {
-        stage.refuseCollisions();
-      }
+      long tombstones = batch.tombstones(dimension);
       if (withPending.contains(dimension.name())) {
         pending.cancel(dimension, stage);
       }
@@ -195,7 +193,10 @@ final class Loader {
       if (dimension.hashColumn() != null) {
         stage.assignKeys();
       }
-      upsert(dimension, batch.changes(dimension).size() - tombstones);
+      if (upsert(dimension, batch.changes(dimension).size() - tombstones).unchanged > 0) {
+        // A version that collides is among those that were not written.
+        stage.refuseCollisions();
+      }
     }
 
     private void writeFact(TableSpec fact) {
@@ -213,8 +214,7 @@ final class Loader {
         }
       }
       if (released == 0 && batch.changes(fact).size() >= BULK_ROWS) {
-        var proven = knownKeys.proven(fact, batch.changes(fact));
-        stages.put(fact.name(), new Stage(session, star, fact, proven));
+        stages.put(fact.name(), new Stage(session, star, fact, proven(fact)));
       }
       if (changes(fact) || released > 0) {
         Tally tally = writeRows(fact, released);
@@ -226,6 +226,11 @@ final class Loader {
       }
     }
 
+    private Set<TableSpec.Reference> proven(TableSpec fact) {
+      return proofs.computeIfAbsent(
+          fact.name(), name -> knownKeys.proven(fact, batch.changes(fact)));
+    }
+
     private void writeRejects(TableSpec rejects) {
       for (Map.Entry<String, Long> count : stage(rejects).newRejects()) {
         tally(count.getKey()).rejected += count.getValue();
@@ -234,7 +239,7 @@ final class Loader {
     }
 
     private Tally writeRows(TableSpec table, long released) {
-      long tombstones = tombstones(table);
+      long tombstones = batch.tombstones(table);
       if (tombstones > 0 && filled.contains(table.name())) {
         recountBefore(table, tombstones);
         tally(table.name()).deleted = stage(table).delete();
@@ -272,7 +277,7 @@ final class Loader {
     private boolean mayLoseVersions(TableSpec dimension) {
       return withPending.contains(dimension.name())
           && (sweepAll
-              || tombstones(dimension) > 0
+              || batch.tombstones(dimension) > 0
               || star.factsOf(dimension).stream()
                   .map(fact -> tallies.get(fact.name()))
                   .anyMatch(tally -> tally != null && tally.updated + tally.deleted > 0));
@@ -302,11 +307,6 @@ final class Loader {
 
     private boolean gainedRows(String table) {
       return tallies.containsKey(table) && tally(table).inserted > 0;
-    }
-
-    private long tombstones(TableSpec table) {
-      Collection<Change> changes = batch.changes(table);
-      return changes.stream().filter(Change::tombstone).count();
     }
 
     private Tally tally(String table) {

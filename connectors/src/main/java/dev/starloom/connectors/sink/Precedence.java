@@ -1,8 +1,10 @@
 package dev.starloom.connectors.sink;
 
+import dev.starloom.schemas.TableSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -20,6 +22,7 @@ final class Precedence {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
   private Map<TopicPartition, Long> awaited = Map.of();
+  private boolean ownBacklog;
   private long progress = -1;
   private Instant deadline = Instant.EPOCH;
 
@@ -30,16 +33,24 @@ final class Precedence {
     awaited = ends;
   }
 
-  /** Ends the wait once less than a backlog is left, or the loading has stood still. */
-  void look(Map<TopicPartition, Position> positions, Instant now) {
+  /**
+   * Ends the wait once less than a backlog is left, or the loading has stood still.
+   *
+   * @param own this task's partitions
+   */
+  void look(Map<TopicPartition, Position> positions, Set<TopicPartition> own, Instant now) {
     long loaded = 0;
     long left = 0;
+    long ownLeft = 0;
     for (Map.Entry<TopicPartition, Long> end : awaited.entrySet()) {
       Position position = positions.get(end.getKey());
       long next = position == null ? 0 : position.nextOffset();
       loaded += next;
-      left += Math.max(0, end.getValue() - next);
+      long rest = Math.max(0, end.getValue() - next);
+      left += rest;
+      ownLeft += own.contains(end.getKey()) ? rest : 0;
     }
+    ownBacklog = ownLeft >= BACKLOG;
     if (loaded != progress) {
       progress = loaded;
       deadline = now.plus(PATIENCE);
@@ -51,5 +62,14 @@ final class Precedence {
 
   boolean factsWait() {
     return !awaited.isEmpty();
+  }
+
+  /** Books wait only where they would hold up the backlog. Another task has time for them. */
+  boolean holdsBack(TableSpec.Role role) {
+    return switch (role) {
+      case DIMENSION -> false;
+      case FACT -> factsWait();
+      case BOOK, REJECTS -> factsWait() && ownBacklog;
+    };
   }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -99,6 +100,8 @@ public final class SinkConfig extends AbstractConfig {
     config.put(ISOLATION, "read_committed");
     config.put(CONSUMER + "auto.offset.reset", "earliest");
     config.put(CONSUMER + "allow.auto.create.topics", "false");
+    // The default would give the first task all topics with one partition: dimensions and books.
+    config.put(CONSUMER + "partition.assignment.strategy", RoundRobinAssignor.class.getName());
     // A poll is a transaction: large under backlog, and at once when records trickle.
     config.put(CONSUMER + "max.poll.records", "20000");
     config.put(CONSUMER + "max.partition.fetch.bytes", Integer.toString(1 << 20));

@@ -117,7 +117,7 @@ final class Stage {
                     .unlessPresent(Sql.join(", ", matchedBy(), Sql::name), present(), large)));
   }
 
-  /** Writes only the rows that differ. */
+  /** Writes only the rows that differ, and never over another version that hashes alike. */
   long update(UUID batch) {
     List<String> columns = new ArrayList<>(values.keySet());
     for (List<String> fixed :
@@ -130,6 +130,9 @@ final class Stage {
     Map<String, String> assignments = valuesOf(columns);
     assignments.put(Star.BATCH_ID, Sql.uuid(batch));
     String condition = "NOT s.tombstone AND %s AND (%s)".formatted(sameRow, differs(columns));
+    if (!table.identity().isEmpty()) {
+      condition += " AND NOT (%s)".formatted(differs(table.identity()));
+    }
     return session.execute(
         session
             .dialect()
@@ -157,7 +160,7 @@ final class Stage {
                 name));
   }
 
-  /** Fails if a staged version would overwrite another that hashes alike. */
+  /** Fails if a staged version has the key of another that hashes alike. */
   void refuseCollisions() {
     if (table.identity().isEmpty()) {
       return;

@@ -1,7 +1,9 @@
 package dev.starloom.connectors.sink;
 
 import static dev.starloom.connectors.sink.Shop.CUSTOMER;
+import static dev.starloom.connectors.sink.Shop.REJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.starloom.schemas.ColumnSpec;
 import dev.starloom.schemas.ColumnSpec.Type;
@@ -121,6 +123,43 @@ abstract class BulkContract {
     assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("1000");
     both.poll();
     assertThat(rig.rows("SELECT count(*) FROM fact_visits")).containsExactly("1001");
+  }
+
+  @Test
+  void booksWaitOnlyInTheTaskThatHasTheBacklog() {
+    List<TableSpec> tables = List.of(VISITS, CUSTOMER, REJECTS);
+    backlogOfCustomers(11);
+
+    DrivenTask other = rig.task(tables, MemoryTopics.partitions(List.of(VISITS, REJECTS)));
+    assertThat(other.paused()).hasSameElementsAs(MemoryTopics.partitions(List.of(VISITS)));
+    assertThat(rig.task(tables).paused())
+        .hasSameElementsAs(MemoryTopics.partitions(List.of(VISITS, REJECTS)));
+  }
+
+  @Test
+  void collisionAmongManyNewRowsOverwritesNothing() {
+    backlogOfCustomers(11);
+    members.poll();
+    backlogOfCustomers(100_000);
+    rig.topics.put(CUSTOMER, 10L, "other", "Rome");
+
+    assertThatThrownBy(members::pollAWhile).hasMessageContainingAll("code = C10", "code = other");
+    assertThat(rig.rows("SELECT city, count(*) FROM dim_customer GROUP BY 1"))
+        .containsExactly("Oslo|5001");
+  }
+
+  @Test
+  void bulkIsLoadedWhicheverOfALargeDimensionsKeysItHas() {
+    backlogOfCustomers(11);
+    backlogOfCustomers(100_000);
+    members.poll();
+    facts = rig.task(TABLES, MemoryTopics.partitions(List.of(VISITS)));
+    IntStream.range(0, 500).forEach(n -> rig.topics.put(VISITS, 1_000 + n, 104_501L + n, 2));
+    facts.poll();
+
+    // The last of them is in no row.
+    assertThat(rig.rows("SELECT count(*), max(customer_key) FROM fact_visits WHERE pages = 2"))
+        .containsExactly("499|104999");
   }
 
   @Test
