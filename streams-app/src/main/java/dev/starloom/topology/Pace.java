@@ -3,12 +3,18 @@ package dev.starloom.topology;
 import java.time.Duration;
 
 /**
- * Says when a stream thread may commit ahead of its interval. Under backlog, small transactions
- * cost more than the records in them, here and in the sink. A backlog is told by the share of its
- * time that the thread works, since a count of records would take a slow machine for a quiet one.
- * All times are those of {@link System#nanoTime}.
+ * Says when a stream thread may commit ahead of its interval, and how long it may wait. Under
+ * backlog, small transactions cost more than the records in them, here and in the sink. A backlog
+ * is told by the share of its time that the thread works, since a count of records would take a
+ * slow machine for a quiet one. All times are those of {@link System#nanoTime}.
  */
 final class Pace {
+  /** How often a step that has jobs or an open transaction wants a turn. */
+  static final Duration TICK = Duration.ofMillis(10);
+
+  /** Without a tick for so long, the thread has none to miss. */
+  private static final long RESTING_AFTER = Duration.ofSeconds(1).toNanos();
+
   private static final long IDLE_AFTER = Duration.ofMillis(15).toNanos();
   private static final long IDLE_INTERVAL = Duration.ofMillis(100).toNanos();
   private static final long TRICKLE_INTERVAL = Duration.ofMillis(250).toNanos();
@@ -16,6 +22,10 @@ final class Pace {
   /** A thread that works less than one part in this many is keeping up. */
   private static final int TRICKLE_SHARE = 5;
 
+  private static final ThreadLocal<Pace> OF_THREAD =
+      ThreadLocal.withInitial(() -> new Pace(System.nanoTime()));
+
+  private long tickedAt;
   private long committedAt;
   private long workedAt;
   private long work;
@@ -23,6 +33,21 @@ final class Pace {
   Pace(long now) {
     committedAt = now;
     workedAt = now;
+    tickedAt = now;
+  }
+
+  /** A commit covers all tasks of a thread, so it is the thread that is busy or not. */
+  static Pace ofThisThread() {
+    return OF_THREAD.get();
+  }
+
+  void ticking(long now) {
+    tickedAt = now;
+  }
+
+  /** Ticks come only between polls, but a resting thread would waste CPU by polling that often. */
+  Duration longestWait(Duration usual, long now) {
+    return now - tickedAt < RESTING_AFTER && usual.compareTo(TICK) > 0 ? TICK : usual;
   }
 
   void worked(long start, long end) {

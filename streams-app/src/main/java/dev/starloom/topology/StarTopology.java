@@ -82,7 +82,7 @@ public final class StarTopology {
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     // This is the pace under backlog. The steps ask for a commit sooner when they have caught up.
     settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1_000);
-    settings.put(StreamsConfig.POLL_MS_CONFIG, 10);
+    settings.put(StreamsConfig.DEFAULT_CLIENT_SUPPLIER_CONFIG, PacedClients.class);
     settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbBudget.class);
     // A killed instance's open transaction holds up every reader of its topics for this long.

@@ -2,7 +2,6 @@ package dev.starloom.topology;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.Cancellable;
@@ -17,12 +16,6 @@ import org.jspecify.annotations.Nullable;
  * Runs a {@link Step}: drops repeated records, gives it time for its jobs, and paces the commits.
  */
 final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, byte[]> {
-  private static final Duration TICK = Duration.ofMillis(10);
-
-  /** A commit covers all tasks of a thread, so it is the thread that is busy or not. */
-  private static final ThreadLocal<Pace> PACE =
-      ThreadLocal.withInitial(() -> new Pace(System.nanoTime()));
-
   private final Wiring wiring;
   private final String name;
   private final Function<Task, Step> steps;
@@ -59,7 +52,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
 
   private final class Running {
     private final ProcessorContext<Outbox.Address, byte[]> context;
-    private final Pace pace = PACE.get();
+    private final Pace pace = Pace.ofThisThread();
     private final TaskStore store;
     private final Outbox outbox;
     private final Marks marks;
@@ -129,6 +122,7 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
       long start = System.nanoTime();
       boolean awaited = step.work();
       long end = System.nanoTime();
+      pace.ticking(end);
       if (busy) {
         pace.worked(start, end);
         uncommitted = true;
@@ -151,7 +145,8 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
     }
 
     private void startTicking() {
-      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> tick());
+      pace.ticking(System.nanoTime());
+      ticking = context.schedule(Pace.TICK, PunctuationType.WALL_CLOCK_TIME, time -> tick());
     }
 
     private void stopTicking() {

@@ -2,6 +2,7 @@ package dev.starloom.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PaceTest {
@@ -25,6 +26,17 @@ class PaceTest {
 
     assertThat(pace.hasTimeToCommit(245 * MS)).isFalse();
     assertThat(pace.hasTimeToCommit(250 * MS)).isTrue();
+  }
+
+  @Test
+  void threadWaitsBrieflyOnlyWhileAStepWantsTicks() {
+    Duration usual = Duration.ofMillis(100);
+    assertThat(pace.longestWait(usual, 5_000 * MS)).isEqualTo(usual);
+
+    pace.ticking(5_000 * MS);
+    assertThat(pace.longestWait(usual, 5_500 * MS)).isEqualTo(Pace.TICK);
+    assertThat(pace.longestWait(Duration.ZERO, 5_500 * MS)).isZero();
+    assertThat(pace.longestWait(usual, 6_000 * MS)).isEqualTo(usual);
   }
 
   @Test
