@@ -48,19 +48,22 @@ public final class Key implements Comparable<Key> {
     return in.values(count);
   }
 
-  /** The index of the byte in which its last part differs from the next value of its type. */
-  public int lowestByte() {
+  /**
+   * Its bytes with the highest bits of each whole number and date first, and the sign last. Serial
+   * keys then sort in their order, and the next one differs at the end.
+   */
+  public byte[] sortable() {
     Unpacker in = new Unpacker(bytes);
-    in.count();
-    int last = 0;
+    Packer out = new Packer(bytes.length + 16).number(in.count());
     while (in.hasMore()) {
-      last = in.position();
-      in.value();
+      int tag = bytes[in.position()];
+      if (tag == Packer.LONG || tag == Packer.WHOLE || tag == Packer.DATE) {
+        out.tag(in.tag()).fixed(Long.rotateLeft(in.number(), 1));
+      } else {
+        out.value(in.value());
+      }
     }
-    // Packer.number writes the lowest bits first.
-    int tag = bytes[last];
-    boolean number = tag == Packer.LONG || tag == Packer.WHOLE || tag == Packer.DATE;
-    return number ? last + 1 : bytes.length - 1;
+    return out.toBytes();
   }
 
   /** This key with more bytes after it. */

@@ -25,14 +25,14 @@ final class Neighbourhoods implements Shelf {
   /**
    * Where a row is kept.
    *
-   * @param neighbourhood its key without the lowest bits of its last part. That leaves 32 whole
+   * @param neighbourhood its {@link Key#sortable} key without the last bits. That leaves 32 whole
    *     numbers together, or texts that differ only in their last character.
    * @param number those bits
    */
   record Place(byte[] neighbourhood, int number) {
     static Place of(Key row) {
-      byte[] rest = row.bytes().clone();
-      int lowest = row.lowestByte();
+      byte[] rest = row.sortable();
+      int lowest = rest.length - 1;
       int number = rest[lowest] & (PLACES - 1);
       rest[lowest] ^= (byte) number;
       return new Place(rest, number);
@@ -85,7 +85,7 @@ final class Neighbourhoods implements Shelf {
     open.forEach(
         (neighbourhood, neighbours) -> {
           if (neighbours.changed) {
-            store.put(StoreKeys.value(neighbourhood, kind), pack(neighbours));
+            store.put(StoreKeys.neighbourhood(neighbourhood, kind), pack(neighbours));
           }
         });
     open.clear();
@@ -98,7 +98,7 @@ final class Neighbourhoods implements Shelf {
       neighbours = new Open();
       open.put(neighbourhood, neighbours);
       store.holding(OPEN_OVERHEAD + place.neighbourhood().length);
-      Unpacker in = store.get(StoreKeys.value(neighbourhood, kind));
+      Unpacker in = store.get(StoreKeys.neighbourhood(neighbourhood, kind));
       while (in != null && in.hasMore()) {
         set(neighbours, in.tag(), in.bytes());
       }

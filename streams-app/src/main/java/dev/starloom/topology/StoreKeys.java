@@ -4,10 +4,7 @@ import dev.starloom.rules.Key;
 import dev.starloom.rules.Packer;
 
 /**
- * The keys of a task's store. All that is known of one row has that row's {@link Key}, or that of
- * its {@link Neighbourhoods neighbourhood}, as its prefix. A letter follows, which no tag of a
- * key's part is. The task's own bookkeeping starts with a zero byte, which no subject's number
- * does.
+  * The keys of a task's store. What is stored of one row has that row's {@link Key} as its prefix. A letter follows, which no tag of a key's part is. The task's own bookkeeping starts with a zero byte, and {@link Neighbourhoods} with 255, which no subject's number does.
  */
 final class StoreKeys {
   static final byte[] JOBS = {0, 'J'};
@@ -19,9 +16,15 @@ final class StoreKeys {
 
   private StoreKeys() {}
 
-  /** A value on a {@link Shelf}. */
+  /** A row's own value on a {@link Shelf}. */
   static Key value(Key row, char kind) {
     return row.extended(new byte[] {(byte) kind});
+  }
+
+  /** These sort last, so that a new serial key lies beyond every file of the store. */
+  static Key neighbourhood(Key shared, char kind) {
+    int size = shared.bytes().length + 2;
+    return new Key(new Packer(size).tag(255).raw(shared.bytes()).tag(kind).toBytes());
   }
 
   /** A page of a {@link Dossier}, after its root. */
