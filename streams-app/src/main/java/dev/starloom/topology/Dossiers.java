@@ -36,7 +36,10 @@ final class Dossiers {
   /** Of its copies of other tasks' timelines. */
   static Dossiers copies(TaskStore store, long cacheBytes) {
     return new Dossiers(
-        store, StoreKeys.COPY, new Neighbourhoods(store, StoreKeys.COPY), cacheBytes);
+        store,
+        StoreKeys.COPY,
+        new Neighbourhoods(store, StoreKeys.COPY, Neighbourhoods.Width.NARROW),
+        cacheBytes);
   }
 
   /** A row's dossier. It must not be kept past the present record or step. */

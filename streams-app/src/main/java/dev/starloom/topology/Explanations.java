@@ -53,7 +53,7 @@ public final class Explanations {
     Key record = Key.of(plan, fact.parts(plan.fact().key().size()));
     return new ProducerRecord<>(
         topics.timelines(),
-        Neighbourhoods.Place.of(record).neighbourhood(),
+        Neighbourhoods.partitionKey(record),
         Parcel.of(record, new Message.Explain(id, fact, Times.LATEST, 1)));
   }
 

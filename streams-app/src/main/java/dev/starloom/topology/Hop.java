@@ -25,7 +25,7 @@ final class Hop {
 
   /** Sends a message to the owner of a fact, which owns its neighbours too. */
   void toFact(Key row, Message message) {
-    to(partition(Neighbourhoods.Place.of(row).neighbourhood()), row, message);
+    to(partition(Neighbourhoods.partitionKey(row)), row, message);
   }
 
   void to(int partition, Key row, Message message) {

@@ -4,7 +4,9 @@ import dev.starloom.rules.Key;
 import dev.starloom.rules.Packer;
 
 /**
-  * The keys of a task's store. What is stored of one row has that row's {@link Key} as its prefix. A letter follows, which no tag of a key's part is. The task's own bookkeeping starts with a zero byte, and {@link Neighbourhoods} with 255, which no subject's number does.
+ * The keys of a task's store. What is stored of one row has that row's {@link Key} as its prefix. A
+ * letter follows, which no tag of a key's part is. The task's own bookkeeping starts with a zero
+ * byte, and {@link Neighbourhoods} with 255, which no subject's number does.
  */
 final class StoreKeys {
   static final byte[] JOBS = {0, 'J'};

@@ -16,8 +16,8 @@ final class StoredFacts {
   private final Shelf amendments;
 
   StoredFacts(TaskStore store) {
-    facts = new Neighbourhoods(store, StoreKeys.FACT);
-    amendments = new Neighbourhoods(store, StoreKeys.AMENDMENT);
+    facts = new Neighbourhoods(store, StoreKeys.FACT, Neighbourhoods.Width.NARROW);
+    amendments = new Neighbourhoods(store, StoreKeys.AMENDMENT, Neighbourhoods.Width.WIDE);
     store.beforeFlush(facts::flush);
     store.beforeFlush(amendments::flush);
   }

@@ -172,7 +172,7 @@ class ExplanationsTest {
     FactPlan items = (FactPlan) subject("items");
 
     assertThat(Explanations.ofFact(Topics.of(star.model()), 1, items, Key.of(items, 1, 2)).key())
-        .isEqualTo(Neighbourhoods.Place.of(Key.of(items, 1)).neighbourhood());
+        .isEqualTo(Neighbourhoods.partitionKey(Key.of(items, 1)));
     assertThat(fact("items", 1, 1).winner().values()).containsEntry("items.sku", "C");
     assertThat(fact("items", 1, 2).state()).isEqualTo(ExplainedFact.State.DELETED);
     assertThat(fact("items", 1, 2).winner().origin()).isEqualTo("shop.source.carts/0@1");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.starloom.rules.Key;
 import dev.starloom.rules.Packer;
+import dev.starloom.rules.Unpacker;
+import dev.starloom.topology.Neighbourhoods.Width;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -12,12 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.internals.InMemoryKeyValueStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NeighbourhoodsTest {
   private final Map<Bytes, byte[]> stored = new HashMap<>();
@@ -34,25 +37,37 @@ class NeighbourhoodsTest {
               entries.forEach(entry -> stored.compute(entry.key, (key, old) -> entry.value));
             }
           });
-  private final Shelf shelf = new Neighbourhoods(store, StoreKeys.FACT);
 
-  NeighbourhoodsTest() {
-    store.beforeFlush(shelf::flush);
-  }
-
-  @Test
-  void thirtyTwoSerialNumbersShareOneStoredValue() {
-    for (long id = 0; id < 320; id++) {
+  @ParameterizedTest
+  @CsvSource({"NARROW, 40", "WIDE, 10"})
+  void serialNumbersShareStoredValues(Width width, int values) {
+    Shelf shelf = shelf(width);
+    for (long id = 0; id < 1280; id++) {
       shelf.put(key("order", id), value(50, id));
     }
     store.flush();
 
-    assertThat(stored).hasSize(10);
+    assertThat(stored).hasSize(values);
+  }
+
+  @Test
+  void serialKeysAreStoredInTheirOrder() {
+    Shelf shelf = shelf(Width.NARROW);
+    for (long id = 0; id < 40_000; id += 32) {
+      shelf.put(key(id, 1), value(0, id));
+      shelf.put(key(50_000L, id), value(0, 50_000 + id));
+    }
+    store.flush();
+
+    assertThat(new TreeMap<>(stored).values().stream().map(NeighbourhoodsTest::firstMark))
+        .hasSize(2_500)
+        .isSorted();
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
-  void everyRowKeepsItsOwnValueWhateverItsKeyAndSizeAndNothingIsLeftBehind(int seed) {
+  @CsvSource({"NARROW, 1", "NARROW, 2", "WIDE, 3", "WIDE, 4"})
+  void everyRowKeepsItsOwnValueWhateverItsKeyAndSizeAndNothingIsLeftBehind(Width width, int seed) {
+    Shelf shelf = shelf(width);
     Random random = new Random(seed);
     List<Key> keys = keysOfEveryType();
     Map<Key, byte[]> expected = new HashMap<>();
@@ -71,9 +86,21 @@ class NeighbourhoodsTest {
     assertThat(stored).isEmpty();
   }
 
+  private Shelf shelf(Width width) {
+    Shelf shelf = new Neighbourhoods(store, StoreKeys.FACT, width);
+    store.beforeFlush(shelf::flush);
+    return shelf;
+  }
+
+  private static long firstMark(byte[] neighbourhood) {
+    Unpacker in = Unpacker.stamped(neighbourhood);
+    in.tag();
+    return Unpacker.stamped(in.bytes()).number();
+  }
+
   private static List<Key> keysOfEveryType() {
     List<Key> keys = new ArrayList<>(List.of(key(""), key(true), key(false), key(Long.MIN_VALUE)));
-    for (int n = -70; n < 70; n++) {
+    for (int n = -135; n < 135; n++) {
       keys.add(key(n));
       keys.add(key((long) n));
       keys.add(key(1L, (long) n));
