@@ -16,6 +16,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "benchmarks/run",
     description = "Time Starloom and its peers on one workload, and check every output.",
+    footerHeading = "Example:%n",
     footer = "  benchmarks/run throughput --rounds 1 --only starloom,dsl",
     sortOptions = false,
     subcommands = ReportCommand.class)
@@ -45,7 +46,9 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (!options.isValid()) {
-      System.err.println("Numbers must be positive, and a workload needs at least 5 facts.");
+      System.err.println(
+          "--rounds, --members-scale, --latency-seconds and --timeout must be above 0,"
+              + " and every number of facts at least 5.");
       return 2;
     }
     Files.createDirectories(options.logs());

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 /** The results as Markdown. A figure is the median of its runs, with their range in brackets. */
 public final class Report {
   private static final String COSTS = "CPU s | Broker's CPU s | PostgreSQL's CPU s | Peak MB";
+  private static final String CAVEAT =
+      "The verdicts mean something only at the default sizes: a small run times the warm-up.\n"
+          + "CPU seconds include each process's start, which is not on the clock.\n\n";
 
   private final Runs runs;
   private final StringBuilder text = new StringBuilder();
@@ -26,6 +29,7 @@ public final class Report {
   public static String markdown(Runs runs) {
     var report = new Report(runs);
     report.ratios();
+    report.text.append(CAVEAT);
     Stage.ALL.forEach(report::throughput);
     report.throughput(new Stage("Restating", List.of(Contender.RESTATEMENT)));
     report.late();

@@ -1,6 +1,7 @@
 package dev.starloom.benchmarks.harness.results;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,6 +30,9 @@ public record ResultsFile(Path path) {
   public List<Result> read() throws IOException {
     try (var lines = JSON.readerFor(Result.class).<Result>readValues(path.toFile())) {
       return lines.readAll();
+    } catch (JsonProcessingException e) {
+      throw new IOException(
+          path + " does not hold a benchmark's results. Name a results.jsonl that one wrote.", e);
     }
   }
 }
