@@ -26,6 +26,7 @@ final class Pace {
       ThreadLocal.withInitial(() -> new Pace(System.nanoTime()));
 
   private long tickedAt;
+  private long jobsLeftAt;
   private long committedAt;
   private long workedAt;
   private long work;
@@ -34,6 +35,7 @@ final class Pace {
     committedAt = now;
     workedAt = now;
     tickedAt = now;
+    jobsLeftAt = now - TICK.toNanos();
   }
 
   /** A commit covers all tasks of a thread, so it is the thread that is busy or not. */
@@ -45,8 +47,19 @@ final class Pace {
     tickedAt = now;
   }
 
-  /** Ticks come only between polls, but a resting thread would waste CPU by polling that often. */
+  /** Notes that a step's turn ended before its jobs did. */
+  void jobsLeft(long now) {
+    jobsLeftAt = now;
+  }
+
+  /**
+   * Ticks come only between polls, so a thread with jobs left does not wait at all. A resting one
+   * would waste CPU by polling even once a tick.
+   */
   Duration longestWait(Duration usual, long now) {
+    if (now - jobsLeftAt < TICK.toNanos()) {
+      return Duration.ZERO;
+    }
     return now - tickedAt < RESTING_AFTER && usual.compareTo(TICK) > 0 ? TICK : usual;
   }
 

@@ -127,6 +127,9 @@ final class StepProcessor implements Processor<byte[], byte[], Outbox.Address, b
         pace.worked(start, end);
         uncommitted = true;
       }
+      if (step.isBusy()) {
+        pace.jobsLeft(end);
+      }
       if (awaited || (uncommitted && pace.hasTimeToCommit(end))) {
         context.commit();
         uncommitted = false;

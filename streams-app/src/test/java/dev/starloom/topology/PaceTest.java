@@ -40,6 +40,17 @@ class PaceTest {
   }
 
   @Test
+  void threadWithJobsLeftDoesNotWait() {
+    Duration usual = Duration.ofMillis(100);
+    assertThat(pace.longestWait(usual, 0)).isEqualTo(Pace.TICK);
+
+    pace.ticking(40 * MS);
+    pace.jobsLeft(40 * MS);
+    assertThat(pace.longestWait(usual, 41 * MS)).isZero();
+    assertThat(pace.longestWait(usual, 50 * MS)).isEqualTo(Pace.TICK);
+  }
+
+  @Test
   void threadThatFallsIdleCommitsButNotRightAfterACommit() {
     pace.worked(0, 400 * MS);
     assertThat(pace.hasTimeToCommit(420 * MS)).isTrue();
