@@ -16,8 +16,11 @@ import java.util.stream.Stream;
 public final class Report {
   private static final String COSTS = "CPU s | Broker's CPU s | PostgreSQL's CPU s | Peak MB";
   private static final String CAVEAT =
-      "The verdicts mean something only at the default sizes: a small run times the warm-up.\n"
-          + "CPU seconds include each process's start, which is not on the clock.\n\n";
+      """
+      The verdicts mean something only at the default sizes: a small run times the warm-up.
+      CPU seconds include each process's start, which is not on the clock.
+
+      """;
 
   private final Runs runs;
   private final StringBuilder text = new StringBuilder();
